@@ -1,0 +1,3 @@
+from torsiograph.cli import run
+
+run()

@@ -1,0 +1,1 @@
+"""The science: angles in, results out."""

@@ -1,0 +1,71 @@
+"""A network's matrices, boiled down to tables and sentences."""
+
+import math
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from torsiograph.model.dihedrals import KINDS
+from torsiograph.model.results.network import Network
+from torsiograph.model.tables import Table, take_rows
+from torsiograph.numerics.ranking import pair_count, strongest_pairs
+
+LISTED_SHARE = 0.03
+MOST_EDGES = 300_000
+# Small blocks are listed more fully, since 3% of them would be next to nothing.
+_FEWEST_IN_A_BLOCK = 50
+
+
+def tabulate(network: Network) -> dict[str, Table]:
+    residues = network.protein.residues
+    collapsed = network.residue_weights()
+    listed = min(MOST_EDGES, max(20 * len(residues), _listed(math.comb(len(residues), 2))))
+    first, second = strongest_pairs(collapsed, listed)
+    return {
+        "edges": _edges(network),
+        "residue_edges": {
+            "residue_a": residues.ids[first],
+            "residue_b": residues.ids[second],
+            "weight": collapsed[first, second].astype(np.float32),
+        },
+        "residues": {
+            "residue": residues.ids,
+            "name": residues.names,
+            "strength": collapsed.sum(axis=1).astype(np.float32),
+        },
+        "dihedrals": network.angles.tables["dihedrals"],
+    }
+
+
+def describe(network: Network) -> list[str]:
+    """The strongest couplings that are not mere neighbours in sequence."""
+    edges, residues = network.tables["edges"], network.protein.residues
+    sentences = []
+    for kind, label in ("psi", "backbone (psi-psi)"), ("chi1", "side-chain (chi1-chi1)"):
+        block = take_rows(edges, (edges["kind_a"] == kind) & (edges["kind_b"] == kind))
+        ends = residues.indices(block["residue_a"]), residues.indices(block["residue_b"])
+        best = take_rows(block, np.flatnonzero(residues.separation(*ends) >= 3)[:3])
+        pairs = zip(best["residue_a"], best["residue_b"], best["weight"], strict=True)
+        if listed := ", ".join(f"{a}-{b} ({weight:.3g})" for a, b, weight in pairs):
+            sentences.append(f"Strongest {label} edges beyond neighbours: {listed}.")
+    return sentences
+
+
+def _edges(network: Network) -> Table:
+    """The strongest edges of every pair of kinds, so that the backbone crowds out no block."""
+    members = [network.protein.dihedrals.of_kind(kind) for kind in KINDS]
+    blocks = list(combinations_with_replacement(members, 2))
+    counts = np.array([_listed(pair_count(*block)) for block in blocks])
+    counts = np.ceil(counts * min(1, MOST_EDGES / counts.sum())).astype(int)
+    first, second = np.hstack(
+        [
+            strongest_pairs(network.weights, count, *block)
+            for count, block in zip(counts, blocks, strict=True)
+        ]
+    )
+    order = np.argsort(-network.weights[first, second], kind="stable")
+    return network.edge_table(first[order], second[order])
+
+
+def _listed(pairs: int) -> int:
+    return min(pairs, max(_FEWEST_IN_A_BLOCK, math.ceil(LISTED_SHARE * pairs) + 1))

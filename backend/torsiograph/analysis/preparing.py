@@ -1,0 +1,64 @@
+"""Checks that analyses share before they begin."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from torsiograph import scratch
+from torsiograph.errors import ArgumentError, InputError, TooFewFramesError
+from torsiograph.model.results.angles import Angles
+from torsiograph.model.results.base import Result
+from torsiograph.numerics.turns import full_circle
+
+
+def require_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise ArgumentError(f"{name} is {value!r}. Choose from {', '.join(choices)}.")
+
+
+def require_frames(source: Result, least: int, purpose: str) -> Angles:
+    """The angles of `source`, if each replicate has `least` frames."""
+    if not isinstance(source, Result):
+        raise ArgumentError(
+            f"{purpose} needs angles, not a {type(source).__name__}. "
+            "Make them with read_angles or Angles.from_arrays."
+        )
+    angles = source.angles
+    lengths = angles.summary["replicates"]
+    if (frames := min(lengths)) < least:
+        shortest = lengths.index(frames)
+        names = angles.summary["inputs"].get("replicates")
+        name = names[shortest] if names else f"Replicate {shortest + 1}"
+        raise TooFewFramesError(
+            f"{name} gives {frames} frame{'s' * (frames != 1)}. {purpose} needs at least {least} "
+            "frames in each replicate. Give a longer trajectory, or --join the parts of one run."
+        )
+    return angles
+
+
+def moving_dihedrals(angles: Angles) -> Angles:
+    """Drop the dihedrals that stand still in any replicate, with a note."""
+    moves = np.ones(len(angles.protein.dihedrals), bool)
+    for run in angles.replicates:
+        moved = np.zeros_like(moves)
+        for rows in scratch.row_blocks(run, 256):
+            # One step either way is rounding.
+            shifts = full_circle(run[rows] - run[0], angles.folded)
+            moved |= ((shifts > 2) | (shifts < -2)).any(axis=0)
+            if moved.all():
+                break
+        moves &= moved
+    if moves.sum() < 2:
+        raise InputError(
+            "Fewer than two dihedrals move, so nothing can be coupled. "
+            "Select more residues, or check that the frames differ."
+        )
+    if moves.all():
+        return angles
+    still = [" ".join(angles.labels[index]) for index in np.flatnonzero(~moves)[:5]]
+    count = int((~moves).sum())
+    note = (
+        f"Dropped {count} dihedral{'s that never move' if count > 1 else ' that never moves'}: "
+        f"{', '.join(still)}{', ...' * (count > 5)}."
+    )
+    return angles.take(np.flatnonzero(moves), notes=[note])

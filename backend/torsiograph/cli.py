@@ -1,0 +1,114 @@
+"""The command line, generated from the catalogue."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any, Literal, NoReturn, get_args, get_origin
+
+from torsiograph import progress
+from torsiograph.errors import TorsiographError
+from torsiograph.operations.catalogue import REQUIRED, Parameter, catalogue
+from torsiograph.version import __version__
+
+
+def run() -> NoReturn:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # A batch scheduler ends a job with SIGTERM; treat it like Ctrl-C, so that drafts are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Idle BLAS threads spin for a tenth of a second, on the cores that read the trajectory.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    sys.exit(main())
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = vars(_parser().parse_args(words))
+    operation, quiet = arguments.pop("operation"), arguments.pop("quiet")
+    try:
+        with _progress_bar() if sys.stderr.isatty() and not quiet else nullcontext():
+            outcome = operation.call(arguments)
+    except TorsiographError as error:
+        print(f"torsiograph: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("torsiograph: Interrupted. Earlier results are as they were.", file=sys.stderr)
+        return 130
+    if not quiet:
+        print("\n".join(outcome.lines))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="torsiograph",
+        description="Networks of protein dihedral angles from molecular dynamics.",
+        epilog="New here? Run: torsiograph demo",
+    )
+    parser.add_argument("--version", action="version", version=f"torsiograph {__version__}")
+    menus = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
+    operations = catalogue()
+    for name, operation in operations.items():
+        family, _, word = name.rpartition(" ")
+        if family not in menus:
+            members = [other.split()[-1] for other in operations if other.startswith(f"{family} ")]
+            head = menus[""].add_parser(family, help=f"One of: {', '.join(members)}.")
+            menus[family] = head.add_subparsers(metavar="ACTION", required=True)
+        command = menus[family].add_parser(
+            word, help=operation.help.splitlines()[0], description=operation.help
+        )
+        command.set_defaults(operation=operation)
+        for parameter in operation.parameters:
+            _add(command, parameter)
+        command.add_argument("--quiet", action="store_true", help="print nothing but errors")
+    return parser
+
+
+def _add(command: argparse.ArgumentParser, parameter: Parameter) -> None:
+    option, required = parameter.option, parameter.default is REQUIRED
+    settings: dict[str, Any] = {
+        "help": option.help.replace("%", "%%"),
+        "default": argparse.SUPPRESS,
+    }
+    if parameter.type is bool:
+        settings["action"] = "store_true"
+    elif get_origin(parameter.type) is Literal:
+        settings["choices"] = get_args(parameter.type)
+    else:
+        settings["metavar"] = option.metavar or parameter.name.upper()
+    if not required and parameter.default not in (None, False, ()):
+        settings["help"] += f" (default: {parameter.default})"
+    if get_origin(parameter.type) is tuple:
+        settings["nargs"] = "*" if option.positional and not required else "+"
+    elif option.positional and not required:
+        settings["nargs"] = "?"
+    if option.positional:
+        command.add_argument(parameter.name, **settings)
+    else:
+        # A trailing underscore frees a name such as from_ from Python's keywords.
+        flag = "--" + parameter.name.rstrip("_").replace("_", "-")
+        flags = [option.flag, flag] if option.flag else [flag]
+        command.add_argument(*flags, dest=parameter.name, required=required, **settings)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task, shown = bar.add_task("", visible=False), ""
+
+        def show(stage: str, done: int, total: int) -> None:
+            nonlocal shown
+            if stage != shown:
+                shown = stage
+                bar.reset(task, description=stage, visible=True)
+            bar.update(task, completed=done, total=total)
+
+        with progress.listening(show):
+            yield

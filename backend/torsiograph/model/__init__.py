@@ -1,0 +1,1 @@
+"""Residues, dihedrals, structures and results: plain frozen data."""

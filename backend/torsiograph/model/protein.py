@@ -1,0 +1,114 @@
+"""What a result is about: residues, their dihedrals and bonds, and some whole frames."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.errors import InputError
+from torsiograph.model.atoms import Atoms
+from torsiograph.model.dihedrals import Dihedrals
+from torsiograph.model.residues import Residues
+
+ResiduePairs = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """Coordinates in Å: whole, with the chains imaged together, but not superposed.
+
+    The protein's atoms come first, then those of caps and ligands, whose `residue` is -1.
+    `coordinates` (atoms × 3) is the first frame. `frames` (frames × protein atoms × 3) are spread
+    evenly over the runs; `replicate` and `row` say where in the angles each lies, counting from 0.
+    """
+
+    atoms: Atoms
+    residue: NDArray[np.intp]
+    coordinates: NDArray[np.float32]
+    frames: NDArray[np.float32]
+    replicate: NDArray[np.intp]
+    row: NDArray[np.intp]
+
+    def within(self, rows: Sequence[range]) -> "Structure":
+        """The frames that lie in each replicate's `rows`, or else the first frame alone."""
+        start, stop, step = np.array([(r.start, r.stop, r.step) for r in rows])[self.replicate].T
+        kept = np.flatnonzero((start <= self.row) & (self.row < stop))
+        kept = kept if len(kept) else np.zeros(1, np.intp)
+        row = np.maximum(0, self.row - start) // step
+        return replace(
+            self, frames=self.frames[kept], replicate=self.replicate[kept], row=row[kept]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Protein:
+    """Bonds are pairs of residue indices; a peptide bond runs from the C to the N.
+
+    Angles that came as bare arrays have no `structure`.
+    """
+
+    residues: Residues
+    dihedrals: Dihedrals
+    peptide_bonds: ResiduePairs = ()
+    disulfides: ResiduePairs = ()
+    structure: Structure | None = None
+
+    @property
+    def labels(self) -> list[tuple[str, str]]:
+        """The residue id and kind of each dihedral."""
+        ids = self.residues.ids[self.dihedrals.residue]
+        return list(zip(ids.tolist(), self.dihedrals.kind_names.tolist(), strict=True))
+
+    def require_structure(self) -> Structure:
+        if self.structure is None:
+            raise InputError(
+                "This needs coordinates, and these angles came as bare arrays. "
+                "Read them from a topology and trajectories instead."
+            )
+        return self.structure
+
+    def atoms_named(self, name: str) -> NDArray[np.intp]:
+        """For each residue, the index in the structure of its atom `name`, or -1."""
+        structure = self.require_structure()
+        found = np.flatnonzero((structure.atoms.name == name) & (structure.residue >= 0))[::-1]
+        indices = np.full(len(self.residues), -1)
+        indices[structure.residue[found]] = found
+        return indices
+
+    def alpha_distances(self) -> NDArray[np.float64]:
+        """Residues × residues: the distance between Cα atoms in the first frame, in Å."""
+        points = self.require_structure().coordinates[self.atoms_named("CA")].astype(np.float64)
+        squares = np.square(points).sum(axis=1)
+        distances = np.sqrt(np.maximum(0, squares + squares[:, None] - 2 * points @ points.T))
+        np.fill_diagonal(distances, 0)
+        return distances
+
+    def take(self, residues: NDArray[np.intp], dihedrals: NDArray[np.intp]) -> "Protein":
+        """These residues and dihedrals, in the order given. Each dihedral's residue must stay."""
+        # The spare last entry keeps the -1 of caps and ligands.
+        renumbered = np.full(len(self.residues) + 1, -1)
+        renumbered[residues] = np.arange(len(residues))
+
+        def surviving(bonds: ResiduePairs) -> ResiduePairs:
+            moved = ((int(renumbered[a]), int(renumbered[b])) for a, b in bonds)
+            return tuple(bond for bond in moved if min(bond) >= 0)
+
+        kept = self.dihedrals.take(dihedrals)
+        structure = self.structure
+        if structure is not None:
+            atoms = np.flatnonzero((renumbered[structure.residue] >= 0) | (structure.residue < 0))
+            structure = replace(
+                structure,
+                atoms=structure.atoms.take(atoms),
+                residue=renumbered[structure.residue[atoms]],
+                coordinates=structure.coordinates[atoms],
+                frames=structure.frames[:, atoms[atoms < structure.frames.shape[1]]],
+            )
+        return Protein(
+            Residues(self.residues[index] for index in residues),
+            replace(kept, residue=renumbered[kept.residue]),
+            surviving(self.peptide_bonds),
+            surviving(self.disulfides),
+            structure,
+        )

@@ -1,0 +1,161 @@
+"""Means, deviations and covariance of angles, streamed over frames.
+
+`folded` marks the columns with a period of half a turn, so that a ring flip is not motion.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg.blas import ssyrk
+
+from torsiograph import parallel, progress, scratch
+from torsiograph.numerics.compiled import kernel, vector_kernel
+from torsiograph.numerics.matrices import mirror_lower
+from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns, from_radians
+
+HISTOGRAM_BINS = 32
+_STEPS_PER_BIN = STEPS // HISTOGRAM_BINS
+# Single precision holds for a sum this long; longer sums go on in double precision.
+_FRAMES_PER_SUM = 4096
+
+_CIRCLE = np.exp(1j * RADIANS_PER_STEP * np.arange(STEPS)).astype(np.complex64)
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Where each dihedral lies on its own circle. Those of two runs merge with `+`."""
+
+    resultant: NDArray[np.complex128]
+    histogram: NDArray[np.int64]
+    folded: NDArray[np.bool_]
+
+    def __add__(self, other: "Distribution") -> "Distribution":
+        return Distribution(
+            self.resultant + other.resultant, self.histogram + other.histogram, self.folded
+        )
+
+    @property
+    def mean(self) -> NDArray[np.float64]:
+        """The circular mean in radians."""
+        return np.angle(self.resultant) / (1 + self.folded)
+
+    @property
+    def wells(self) -> NDArray[np.int64]:
+        """How many separate arcs rise above a tenth of the peak density."""
+        counts = self.histogram
+        smooth = 2 * counts + np.roll(counts, 1, axis=1) + np.roll(counts, -1, axis=1)
+        high = smooth > 0.1 * smooth.max(axis=1, keepdims=True)
+        return np.maximum(1, (high & ~np.roll(high, 1, axis=1)).sum(axis=1))
+
+
+def distribution(turns: Turns, folded: NDArray[np.bool_]) -> Distribution:
+    def of_block(block: Turns) -> Distribution:
+        resultant = np.zeros(len(folded), np.complex128)
+        histogram = np.zeros((len(folded), HISTOGRAM_BINS), np.int64)
+        _tally(block, folded.astype(np.int16), _CIRCLE, resultant, histogram)
+        return Distribution(resultant, histogram, folded)
+
+    parts = parallel.on_threads(of_block, _blocks(turns))
+    return sum(parts, start=next(parts))
+
+
+def wrapped_deviations(
+    turns: Turns, folded: NDArray[np.bool_], mean: NDArray[np.float64] | None = None
+) -> NDArray[np.float32]:
+    """Signed distance of each angle from its circular mean, in radians."""
+    if mean is None:
+        mean = distribution(turns, folded).mean
+    deviations = np.empty(turns.shape, np.float32)
+    _deviate(_frozen(turns), folded.astype(np.int16), from_radians(mean), deviations)
+    return deviations
+
+
+def wrapped_sd(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Sample standard deviation of the wrapped deviations, in radians."""
+    mean = distribution(turns, folded).mean
+    total, squares = np.zeros((2, len(folded)))
+    for block in _blocks(turns):
+        deviations = wrapped_deviations(block, folded, mean)
+        total += deviations.sum(axis=0, dtype=np.float64)
+        squares += np.square(deviations).sum(axis=0, dtype=np.float64)
+    return np.sqrt(np.maximum(0, squares - total**2 / len(turns)) / (len(turns) - 1))
+
+
+def covariance(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Sample covariance of the wrapped deviations, in rad², with the divisor T − 1."""
+    frames, size = turns.shape
+    mean = distribution(turns, folded).mean
+    products, total = np.zeros((size, size)), np.zeros(size)
+    if parallel.on_cluster():
+        sums = parallel.anywhere(_sums, _blocks(turns), folded, mean)
+    else:
+        # BLAS has threads of its own, and one buffer serves every block.
+        buffer = np.zeros((size, size), np.float32)
+        sums = (_sums(folded, mean, block, buffer) for block in _blocks(turns))
+    blocks = -(-frames // _FRAMES_PER_SUM)
+    for block_products, block_total in progress.track(sums, "Covariance", blocks):
+        _add_lower(block_products, products)
+        total += block_total
+    _center_lower(products, total, frames)
+    return mirror_lower(products)
+
+
+def _sums(
+    folded: NDArray[np.bool_],
+    mean: NDArray[np.float64],
+    block: Turns,
+    buffer: NDArray[np.float32] | None = None,
+) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
+    """The lower triangle of the summed products of the deviations, and their plain sums."""
+    deviations = wrapped_deviations(block, folded, mean)
+    # Transposed, C-ordered arrays are what BLAS wants, so nothing is copied.
+    products = ssyrk(1.0, deviations.T, c=None if buffer is None else buffer.T, overwrite_c=True)
+    return products.T, deviations.sum(axis=0)
+
+
+def _blocks(turns: Turns) -> Iterator[Turns]:
+    return (_frozen(turns[rows]) for rows in scratch.row_blocks(turns, _FRAMES_PER_SUM))
+
+
+def _frozen(turns: Turns) -> Turns:
+    """One layout for every caller, so that each kernel is compiled once."""
+    view = np.ascontiguousarray(turns).view()
+    view.flags.writeable = False
+    return view
+
+
+@kernel
+def _tally(
+    turns: Turns, doublings: NDArray, circle: NDArray, resultant: NDArray, histogram: NDArray
+) -> None:
+    for frame in turns:
+        for column in range(len(frame)):
+            step = np.uint16(frame[column] << doublings[column])
+            resultant[column] += circle[step]
+            histogram[column, step // np.uint16(_STEPS_PER_BIN)] += 1
+
+
+@vector_kernel
+def _deviate(turns: Turns, doublings: NDArray, mean: NDArray, deviations: NDArray) -> None:
+    for frame in range(len(turns)):
+        for column in range(turns.shape[1]):
+            doubling = doublings[column]
+            steps = np.int16((turns[frame, column] - mean[column]) << doubling) >> doubling
+            deviations[frame, column] = np.float32(steps) * np.float32(RADIANS_PER_STEP)
+
+
+@vector_kernel
+def _add_lower(addend: NDArray, total: NDArray) -> None:
+    for row in range(len(total)):
+        for column in range(row + 1):
+            total[row, column] += addend[row, column]
+
+
+@vector_kernel
+def _center_lower(products: NDArray, total: NDArray, frames: int) -> None:
+    for row in range(len(products)):
+        for column in range(row + 1):
+            centered = products[row, column] - total[row] * total[column] / frames
+            products[row, column] = centered / (frames - 1)

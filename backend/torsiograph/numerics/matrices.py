@@ -1,0 +1,73 @@
+"""Symmetric matrices, worked in place because one may fill much of the memory."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import lapack
+
+from torsiograph import scratch
+
+Matrix = NDArray[np.float64]
+
+# A dihedral that the others explain more fully than this is a copy of them, up to rounding.
+SMALLEST_UNEXPLAINED_SHARE = 1e-5
+_TILE = 256
+
+
+def mirror_lower(matrix: Matrix) -> Matrix:
+    """Copy the lower triangle over the upper."""
+    for start in range(0, len(matrix), _TILE):
+        stop = start + _TILE
+        tile = matrix[start:stop, start:stop]
+        tile[:] = np.tril(tile) + np.tril(tile, -1).T
+        for other in range(stop, len(matrix), _TILE):
+            matrix[start:stop, other : other + _TILE] = matrix[other : other + _TILE, start:stop].T
+    return matrix
+
+
+def invert(covariance: Matrix) -> bool:
+    """Replace a covariance with its inverse. If it is singular, leave it and return False."""
+    variances = covariance.diagonal().copy()
+    # LAPACK's upper triangle of the transpose is our lower one; the other is left as it was.
+    _, failed = lapack.dpotrf(covariance.T, overwrite_a=True, clean=False)
+    if failed or np.any(covariance.diagonal() ** 2 < SMALLEST_UNEXPLAINED_SHARE * variances):
+        np.fill_diagonal(covariance, variances)
+        mirror_lower(covariance.T)
+        return False
+    lapack.dpotri(covariance.T, overwrite_c=True)
+    mirror_lower(covariance)
+    return True
+
+
+def pseudo_inverse(covariance: Matrix) -> Matrix:
+    """The Moore–Penrose inverse, with the cut-off that single-precision sums call for."""
+    return np.linalg.pinv(covariance, rcond=1e-7, hermitian=True)
+
+
+def to_unit_diagonal(matrix: Matrix) -> Matrix:
+    """Scale rows and columns alike: a covariance becomes a correlation."""
+    scale = matrix.diagonal() ** -0.5
+    matrix *= scale
+    matrix *= scale[:, None]
+    return matrix
+
+
+def to_partial_correlation(precision: Matrix) -> Matrix:
+    partial = np.negative(to_unit_diagonal(precision), out=precision)
+    np.fill_diagonal(partial, 1)
+    return partial
+
+
+def collapse(weights: NDArray, group: NDArray[np.intp], groups: int) -> Matrix:
+    """Sum a matrix over groups of rows and columns, with a zero diagonal. Group -1 is left out."""
+    members = np.flatnonzero(group >= 0)
+    members = members[np.argsort(group[members], kind="stable")]
+    present, starts = np.unique(group[members], return_index=True)
+    collapsed = np.zeros((groups, groups))
+    if len(members):
+        across = np.empty((len(weights), len(present)), weights.dtype)
+        for rows in scratch.row_blocks(weights):
+            across[rows] = np.add.reduceat(weights[rows].take(members, axis=1), starts, axis=1)
+        for target, rows_of_group in zip(present, np.split(members, starts[1:]), strict=True):
+            collapsed[target, present] = across[rows_of_group].sum(axis=0)
+    np.fill_diagonal(collapsed, 0)
+    return collapsed

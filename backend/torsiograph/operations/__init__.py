@@ -1,0 +1,1 @@
+"""What users can ask for, each defined once for the shell and the server."""

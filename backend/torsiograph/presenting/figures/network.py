@@ -1,0 +1,106 @@
+"""The figures of a network."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from torsiograph.model.edges import EdgeFilter
+from torsiograph.model.results.network import Network
+from torsiograph.numerics.circular import covariance
+from torsiograph.presenting import palette
+from torsiograph.presenting.figures.gallery import Gallery
+from torsiograph.presenting.figures.parts import (
+    by_kind,
+    fade_to,
+    label_residues,
+    show_triangles,
+    shrunk,
+)
+
+CONTACT_DISTANCE = 12.0
+MATRIX_LABELS = {
+    "inverse": "|Inverse covariance| (1/rad²)",
+    "covariance": "|Covariance| (rad²)",
+    "correlation": "|Correlation|",
+    "partial": "|Partial correlation|",
+    "mi": "Mutual information (nats)",
+}
+_MOST_MARKERS = 5000
+# The covariance is computed again for the figure, so a long run is thinned to this much work.
+_MOST_PRODUCTS = 2e11
+
+
+def figures(network: Network) -> Gallery:
+    found: Gallery = {"matrix": matrix}
+    if network.protein.structure is not None:
+        found["contacts"] = contacts
+    return found
+
+
+def matrix(network: Network) -> Figure:
+    """The network's weights above the diagonal and the covariance below it, in blocks by kind of
+    dihedral. Within a block, dihedrals follow the sequence."""
+    angles, dihedrals = network.angles, network.protein.dihedrals
+    order = by_kind(dihedrals)
+    stride = int(1 + angles.summary["frames"] * len(order) ** 2 // _MOST_PRODUCTS)
+    runs = [run[:: min(stride, max(1, len(run) // 100))] for run in angles.replicates]
+    covariances = np.mean([shrunk(covariance(run, angles.folded), order) for run in runs], axis=0)
+    thinned = f", 1 frame in {stride}" if stride > 1 else ""
+    figure = Figure(figsize=(6.6, 6.6))
+    axes = figure.subplots()
+    show_triangles(
+        axes,
+        dihedrals,
+        (shrunk(network.weights, order), MATRIX_LABELS[network.settings["matrix"]], "#08457E"),
+        (covariances, MATRIX_LABELS["covariance"] + thinned, "#A63603"),
+    )
+    figure.suptitle(title(network))
+    return figure
+
+
+def contacts(network: Network) -> Figure:
+    """The strongest 3% of backbone edges (above the diagonal) and of χ1–χ1 edges (below it), over
+    the pairs of residues whose Cα atoms are within 12 Å."""
+    protein = network.protein
+    size, residue_of = len(protein.residues), protein.dihedrals.residue
+    figure = Figure(figsize=(5.6, 6.0))
+    axes = figure.subplots()
+    axes.imshow(
+        shrunk(protein.alpha_distances() <= CONTACT_DISTANCE),
+        cmap=fade_to("#DDDDDD"),
+        vmin=0,
+        vmax=1,
+        extent=(-0.5, size - 0.5, size - 0.5, -0.5),
+        interpolation="none",
+    )
+    area = float(np.clip((220 / size) ** 2, 0.6, 40))
+    handles: list = [Patch(color="#DDDDDD", label=f"Cα within {CONTACT_DISTANCE:g} Å")]
+    for kinds, label, marker, color in (
+        ("backbone", "Backbone", "o", palette.BACKBONE),
+        ("chi1-chi1", "χ1–χ1", "X", palette.SIDE_CHAIN),
+    ):
+        wanted = EdgeFilter(top=_MOST_MARKERS, percentile=97, kinds=kinds)
+        ends = np.sort(residue_of[np.array(wanted.choose(protein, network.weights))], axis=0)
+        share = "top 3%" if ends.shape[1] < _MOST_MARKERS else f"top {_MOST_MARKERS:,}"
+        x, y = ends[::-1] if kinds == "backbone" else ends
+        handles.append(
+            axes.scatter(x, y, area, color, marker=marker, linewidths=0, label=f"{label}, {share}")
+        )
+    if protein.disulfides:
+        x, y = np.sort(protein.disulfides, axis=1).T
+        handles.append(
+            axes.scatter(x, y, 4 * area + 12, "none", edgecolors="k", lw=0.7, label="Disulfide")
+        )
+    label_residues(axes.xaxis, protein.residues)
+    label_residues(axes.yaxis, protein.residues)
+    axes.spines[:].set_visible(True)
+    axes.set_title(title(network))
+    figure.legend(handles=handles, loc="outside lower center", ncols=4, columnspacing=1)
+    return figure
+
+
+def title(network: Network) -> str:
+    """The sampling and the estimator, which a reader needs in order to judge any figure."""
+    runs = len(network.summary["replicates"])
+    sampling = f"{network.summary['frames']:,} frames in {runs} run{'s' * (runs > 1)}"
+    return f"{sampling}; estimator: {network.summary['estimator']}"

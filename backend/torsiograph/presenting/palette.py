@@ -1,0 +1,23 @@
+"""The colours of every figure, scene and report, chosen to suit colour-blind readers."""
+
+BACKBONE = "#0072B2"
+SIDE_CHAIN = "#D55E00"
+MIXED = "#009E73"
+NEUTRAL = "#BBBBBB"
+
+# The ends of the diverging scale: more in state b, and less.
+MORE = "#2166AC"
+LESS = "#B2182B"
+DIVERGING = (LESS, "#EF8A62", "#F7F7F7", "#67A9CF", MORE)
+SEQUENTIAL = ("#F7F7F7", "#FDD49E", "#FC8D59", "#D7301F", "#7F0000")
+
+# Okabe and Ito's colours, then some of Paul Tol's.
+CATEGORIES = (
+    BACKBONE, SIDE_CHAIN, MIXED, "#E69F00", "#CC79A7", "#56B4E9", "#F0E442",
+    "#332288", "#882255", "#999933", "#44AA99", "#AA4499",
+)  # fmt: skip
+
+
+def rgb(color: str) -> tuple[float, float, float]:
+    red, green, blue = (channel / 255 for channel in bytes.fromhex(color[1:]))
+    return red, green, blue

@@ -1,0 +1,1 @@
+"""Topologies and trajectories, read into the model."""

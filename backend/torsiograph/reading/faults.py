@@ -1,0 +1,108 @@
+"""What impossible bond lengths mean: a strained model, a junk frame, or input to refuse."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.errors import InputError
+from torsiograph.numerics import boxes
+from torsiograph.numerics.torsions import LONGEST_BOND, SHORTEST_BOND
+from torsiograph.reading.layout import Layout
+from torsiograph.reading.sources import FrameSource
+
+# No model is so strained that a bond lies outside these lengths, in Å.
+_STRAINED = (0.3, 4.0)
+# Atoms in the wrong order are still neighbours; those in different periodic images are not.
+_ACROSS_THE_BOX = 15.0
+
+
+def frames_to_drop(
+    source: FrameSource, frames: NDArray[np.int64], faults: NDArray[np.int32], layout: Layout
+) -> tuple[NDArray[np.bool_], list[str]]:
+    """Which of `frames` are junk, and notes. More than a few isolated ones are refused."""
+    bad, notes = faults > 0, []
+    if source.experimental or source.frame_count == 1:
+        few = bad & (faults <= max(8, len(layout.quadruples) // 50))
+        strained = [
+            row for row in np.flatnonzero(few) if _Frame(source, frames[row], layout).is_strained
+        ]
+        if strained:
+            bad[strained] = False
+            example = _Frame(source, frames[strained[0]], layout).worst_bond
+            notes.append(f"{source.name} has a few strained bonds, which were kept: {example}.")
+    junk = frames[bad]
+    if not len(junk):
+        return bad, notes
+    if len(junk) > min(len(frames) // 10, max(2, len(frames) // 100)):
+        raise _Frame(source, junk[0], layout).refusal(f"{len(junk):,} of {len(frames):,} frames")
+    for frame in junk:
+        if not (suspect := _Frame(source, frame, layout)).is_finite:
+            raise suspect.refusal("")
+    listed = ", ".join(map(str, junk[:8])) + ", ..." * (len(junk) > 8)
+    notes.append(
+        f"{source.name}: dropped {len(junk)} frame{'s' * (len(junk) > 1)} with impossible "
+        f"bond lengths (frame {listed})."
+    )
+    return bad, notes
+
+
+class _Frame:
+    """The faulty bonds of one frame."""
+
+    def __init__(self, source: FrameSource, frame: int, layout: Layout) -> None:
+        self.source, self.frame, self.layout = source, frame, layout
+        points, box = source.read(np.array([frame]), int(layout.quadruples.max()) + 1)
+        first, second = layout.quadruples[:, :3].ravel(), layout.quadruples[:, 1:].ravel()
+        lengths = boxes.image_distances(points, box, first, second)[0]
+        faulty = ~((lengths >= SHORTEST_BOND) & (lengths <= LONGEST_BOND))
+        faulty[np.argmax(np.abs(lengths - (SHORTEST_BOND + LONGEST_BOND) / 2))] = True
+        self.bonds, self.lengths = np.flatnonzero(faulty), lengths[faulty]
+        self.direct = boxes.image_distances(
+            points, np.zeros_like(box), first[faulty], second[faulty]
+        )[0]
+        self.is_finite = bool(np.isfinite(points[0, layout.quadruples]).all())
+        self.has_box = bool(boxes.reciprocal(box).any())
+
+    @property
+    def is_strained(self) -> bool:
+        return bool(((self.lengths > _STRAINED[0]) & (self.lengths < _STRAINED[1])).all())
+
+    @property
+    def worst_bond(self) -> str:
+        worst = int(np.argmax(self.lengths))
+        dihedral, bond = divmod(int(self.bonds[worst]), 3)
+        names = self.layout.topology.atoms.name[self.layout.quadruples[dihedral, bond : bond + 2]]
+        residue = self.layout.protein.labels[dihedral][0]
+        return f"the bond {'-'.join(names)} at {residue} is {self.lengths[worst]:.1f} Å long"
+
+    def refusal(self, extent: str) -> InputError:
+        name, topology = self.source.name, self.layout.topology.name
+        seen = f"in frame {self.frame} {self.worst_bond}, and {extent} have such bonds"
+        if not self.is_finite:
+            dihedral = int(self.bonds[np.argmin(np.isfinite(self.lengths))]) // 3
+            return InputError(
+                f"{name}: frame {self.frame} has coordinates that are not finite (NaN or infinity) "
+                f"near {self.layout.protein.labels[dihedral][0]}, so the simulation blew up or the "
+                "file is damaged. Leave that frame out with --start or --stop."
+            )
+        if not self.lengths.any():
+            return InputError(
+                f"{name} is damaged or has blank frames: {seen}. "
+                "Copy it again, or leave those frames out with --start or --stop."
+            )
+        if np.median(self.direct) < _ACROSS_THE_BOX or len(self.bonds) > 2 * len(
+            self.layout.quadruples
+        ):
+            return InputError(
+                f"{name} does not match the atom order or names of {topology}: {seen}. "
+                "Give the topology that these coordinates were written with."
+            )
+        cause = (
+            "it was then fitted, so its box cannot mend it"
+            if self.has_box
+            else "it has no usable box"
+        )
+        return InputError(
+            f"The protein in {name} is split across the periodic box, and {cause}: {seen}. "
+            "Give the raw trajectory, or make the protein whole before any fitting "
+            "(gmx trjconv -pbc mol; autoimage in cpptraj)."
+        )

@@ -1,0 +1,81 @@
+"""Opening the user's files."""
+
+import bz2
+import ctypes
+import gzip
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.errors import InputError, TorsiographError
+
+_DECOMPRESSORS = {".gz": gzip.open, ".bz2": bz2.open}
+
+
+def require_file(path: Path) -> None:
+    if not path.exists():
+        raise InputError(f"{path} does not exist. Check the name and the folder.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, and not a result. Name a file in it.")
+    if not path.stat().st_size:
+        raise InputError(f"{path} is empty. Check that it was written or copied in full.")
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in _DECOMPRESSORS
+
+
+def extension(path: Path) -> str:
+    """In lower case, and beneath any compression."""
+    return (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
+
+
+def open_text(path: Path) -> IO[str]:
+    opener = _DECOMPRESSORS.get(path.suffix.lower(), open)
+    return opener(path, "rt", encoding="utf-8-sig", errors="replace")  # type: ignore[operator]
+
+
+def window(path: Path, start: int, stop: int) -> NDArray[np.uint8]:
+    """These bytes of a file, mapped. They leave the memory when the array is dropped."""
+    return np.asarray(np.memmap(path, np.uint8, "r", start, (stop - start,)))
+
+
+@contextmanager
+def parsing(path: Path, kind: str) -> Iterator[None]:
+    """Turn whatever a parser raises into a refusal, and keep its warnings from the user."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (TorsiographError, MemoryError):
+        raise
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        raise InputError(
+            f"{path} cannot be read as {kind}: {' '.join(cause.split())[:300].rstrip('.')}. "
+            "Check that the file is complete and that its extension fits its format."
+        ) from error
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Discard what a library prints, also from C."""
+    saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
+    sys.stdout.flush()
+    with Path(os.devnull).open("w") as void, redirect_stdout(void):
+        try:
+            for descriptor in saved:
+                os.dup2(void.fileno(), descriptor)
+            yield
+        finally:
+            if os.name == "posix":
+                ctypes.CDLL(None).fflush(None)
+            for descriptor, original in saved.items():
+                os.dup2(original, descriptor)
+                os.close(original)

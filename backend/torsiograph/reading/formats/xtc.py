@@ -1,0 +1,100 @@
+"""GROMACS XTC files: finding their frames."""
+
+import mmap
+import struct
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.errors import InputError
+from torsiograph.reading.files import window
+from torsiograph.reading.formats import xtc_codec
+from torsiograph.reading.sources import Chunk, FrameSource
+
+_WINDOW = 64 << 20
+_MOST_DAMAGED_PLACES = 20
+
+
+def frames(path: Path, atom_count: int) -> FrameSource:
+    return XtcFrames(path)
+
+
+class XtcFrames(FrameSource):
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            self._signature = file.read(8)
+        magic, atoms = struct.unpack(">ii", self._signature)
+        if magic not in (xtc_codec.MAGIC, xtc_codec.MAGIC_LARGE) or atoms < 1:
+            raise ValueError("it does not begin as an XTC file does")
+        super().__init__(str(path), 0, atoms)
+        self._path, self._size = path.resolve(), path.stat().st_size
+        self._starts, self._ends = self._index()
+
+    def read(self, frames: NDArray[np.int64], atoms: int) -> Chunk:
+        coordinates = np.empty((len(frames), atoms, 3), np.float32)
+        boxes = np.empty((len(frames), 3, 3), np.float32)
+        starts = self._starts[frames]
+        data = window(self._path, int(starts[0]), min(self._size, int(self._ends[frames[-1]])))
+        xtc_codec.decode(data, starts - starts[0], coordinates, boxes)
+        return coordinates, boxes
+
+    def _index(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Where each whole frame starts and ends, stepping over damaged stretches."""
+        stretches, position = [], 0
+        while position >= 0:
+            edges = self._unbroken_from(position)
+            # A frame that was cut short and then appended to overlaps the next whole one.
+            position = (
+                self._find_frame(edges[max(0, len(edges) - 2)] + 1)
+                if edges[-1] < self._size
+                else -1
+            )
+            if position == edges[-1]:
+                position = self._find_frame(position + 1)
+            stretches.append(edges[:-1] if 0 <= position < edges[-1] else edges)
+            if len(stretches) > _MOST_DAMAGED_PLACES:
+                raise self._damaged(stretches[0])
+        starts = np.concatenate([edges[:-1] for edges in stretches])
+        ends = np.concatenate([edges[1:] for edges in stretches])
+        self.frame_count = len(starts)
+        leftover = self._size - stretches[-1][-1]
+        if (
+            leftover > 16 * self.atom_count + 160
+            and window(self._path, self._size - 64, self._size).any()
+        ):
+            raise self._damaged(stretches[0])
+        if len(stretches) > 1:
+            self.notes.append(
+                f"{self.name} is damaged in {len(stretches) - 1} place(s), first at frame "
+                f"{len(stretches[0]) - 1}. Its {self.frame_count} whole frames were read."
+            )
+        if leftover > 0:
+            self.note_cut()
+        return starts, ends
+
+    def _unbroken_from(self, position: int) -> NDArray[np.int64]:
+        """The edges of the whole frames that follow one another from `position`."""
+        edges = [np.array([position], np.int64)]
+        while position < self._size:
+            data = window(self._path, position, min(self._size, position + _WINDOW))
+            ends = np.empty(1 << 16, np.int64)
+            count = xtc_codec.scan(data, self._size - position, self.atom_count, ends)
+            if not count:
+                break
+            edges.append(position + ends[:count])
+            position += int(ends[count - 1])
+        return np.concatenate(edges)
+
+    def _find_frame(self, position: int) -> int:
+        with (
+            self._path.open("rb") as file,
+            mmap.mmap(file.fileno(), self._size, access=mmap.ACCESS_READ) as data,
+        ):
+            return data.find(self._signature, position)
+
+    def _damaged(self, first_stretch: NDArray[np.int64]) -> InputError:
+        return InputError(
+            f"{self.name} is damaged, or changes its number of atoms, from frame "
+            f"{len(first_stretch) - 1} on. Copy it again, or save the sound part with gmx trjconv."
+        )

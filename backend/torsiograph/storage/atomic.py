@@ -1,0 +1,66 @@
+"""Files and folders that appear whole or not at all."""
+
+import os
+import re
+import secrets
+import shutil
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from torsiograph.errors import StorageError
+
+_DRAFTS = ".torsiograph-draft-"
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a free path with the name of `target`. What is written there then becomes `target`."""
+    target = target.resolve()
+    workshop = target.parent / f"{_DRAFTS}{_host()}-{os.getpid()}-{secrets.token_hex(4)}"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        clear_abandoned(target.parent)
+        (workshop / "new").mkdir(parents=True)
+        draft = workshop / "new" / target.name
+        yield draft
+        if draft.is_dir() and target.is_dir():
+            # No system can rename a folder over another, so the old one steps aside first.
+            (workshop / "old").mkdir()
+            target.rename(workshop / "old" / target.name)
+        draft.replace(target)
+    except OSError as error:
+        raise StorageError(
+            f"Could not write {target}: {error.strerror or error}. "
+            "Free some disk space or choose another place; nothing was changed."
+        ) from error
+    finally:
+        _dismantle(workshop)
+
+
+def write_text(target: Path, text: str) -> None:
+    with replacing(target) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def clear_abandoned(folder: Path) -> None:
+    """Tidy up after this machine's writers that were killed."""
+    for workshop in folder.glob(f"{_DRAFTS}*"):
+        if owner := re.fullmatch(rf"{re.escape(_DRAFTS + _host())}-(\d+)-\w+", workshop.name):
+            import psutil
+
+            if not psutil.pid_exists(int(owner[1])):
+                with suppress(OSError):  # another user's
+                    _dismantle(workshop)
+
+
+def _dismantle(workshop: Path) -> None:
+    for earlier in workshop.glob("old/*"):
+        if not (workshop.parent / earlier.name).exists():
+            earlier.rename(workshop.parent / earlier.name)
+    shutil.rmtree(workshop, ignore_errors=True)
+
+
+def _host() -> str:
+    return socket.gethostname()

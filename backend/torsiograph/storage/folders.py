@@ -1,0 +1,197 @@
+"""Result folders. docs/results.md describes the format."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from torsiograph import progress
+from torsiograph.errors import StorageError
+from torsiograph.model.protein import Protein
+from torsiograph.model.results.base import Result, result_class
+from torsiograph.model.tables import Table
+from torsiograph.storage import atomic
+from torsiograph.storage.arrays import read_array, write_array
+from torsiograph.storage.csv_tables import column_types, parse_csv, write_csv
+from torsiograph.storage.pdb import pdb_text
+from torsiograph.storage.proteins import read_protein, write_protein
+from torsiograph.version import __version__
+
+FORMAT = 1
+SUMMARY = "summary.json"
+_FOLDER_ENTRIES = ("format", "kind", "version", "contents")
+# Files that torsiograph makes from a result; they go when it is replaced.
+_DERIVED = {"protein", "structure.pdb", "figures", "report.html", "angles.csv"}
+
+
+def save(
+    result: Result,
+    folder: str | os.PathLike[str],
+    *,
+    overwrite: bool = False,
+    decorate: Callable[[Result, Path], None] | None = None,
+) -> Path:
+    """Write a result, whole or not at all. `decorate` adds files, such as figures, to the draft."""
+    folder = Path(folder).expanduser()
+    check_destination(folder, overwrite)
+    with atomic.replacing(folder) as draft:
+        _write(result, draft, None)
+        if decorate is not None:
+            decorate(result, draft)
+        progress.report("Saving", 1, 1)
+        check_destination(folder, overwrite)
+        _carry_users_files(folder, draft)
+    return folder
+
+
+def check_destination(folder: Path, overwrite: bool) -> None:
+    """Refuse a folder that `save` would refuse, so that no work is wasted."""
+    atomic.clear_abandoned(folder.resolve().parent)
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise StorageError(f"{folder} holds the current folder. Name a new folder for the result.")
+    existing = next(path for path in folder.resolve().parents if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise StorageError(
+            f"Cannot write {folder}: {existing} is not a folder that you may write to. "
+            "Choose another place."
+        )
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not is_result(folder):
+        raise StorageError(
+            f"{folder} exists and is not a torsiograph result, so it is never overwritten. "
+            "Choose another name."
+        )
+    if not overwrite:
+        raise StorageError(
+            f"{folder} already exists. Choose another name, or replace it with --overwrite."
+        )
+
+
+def is_result(folder: Path) -> bool:
+    try:
+        return set(_FOLDER_ENTRIES) <= _read_summary(folder).keys()
+    except (OSError, ValueError):
+        return False
+
+
+def load(folder: str | os.PathLike[str]) -> Result:
+    """Open a result folder. Large arrays are mapped, not read."""
+    folder = Path(folder).expanduser()
+    if not is_result(folder):
+        cause = f"has no readable {SUMMARY}" if folder.exists() else "does not exist"
+        raise StorageError(f"{folder} {cause}. Give a result folder that torsiograph wrote.")
+    try:
+        return _read(folder, None)
+    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+        raise _damaged(folder, error) from error
+
+
+def _write(result: Result, folder: Path, inherited: Protein | None) -> None:
+    folder.mkdir()
+    if result.protein is not inherited:
+        write_protein(folder / "protein", result.protein)
+        if result.protein.structure is not None:
+            text = pdb_text(result.protein.structure)
+            (folder / "structure.pdb").write_text(text, encoding="ascii", errors="replace")
+    for name, table in result.tables.items():
+        write_csv(folder / f"{name}.csv", [table])
+    for name, array in progress.track(result.arrays.items(), "Saving", len(result.arrays)):
+        write_array(folder / f"{name}.npy", array)
+    for name, part in result.parts.items():
+        _write(part, folder / name, result.protein)
+    summary = {
+        "format": FORMAT,
+        "kind": result.kind,
+        "version": __version__,
+        **result.summary,
+        "contents": {
+            "tables": {name: column_types(table) for name, table in result.tables.items()},
+            "arrays": list(result.arrays),
+            "parts": list(result.parts),
+            "own_protein": result.protein is not inherited,
+        },
+    }
+    encoded = msgspec.json.encode(summary, enc_hook=lambda value: value.tolist())
+    (folder / SUMMARY).write_bytes(msgspec.json.format(encoded) + b"\n")
+
+
+def _read(folder: Path, inherited: Protein | None) -> Result:
+    summary = _read_summary(folder)
+    version, kind, _, contents = (summary.pop(entry) for entry in _FOLDER_ENTRIES)
+    if version > FORMAT or (result_type := result_class(kind)) is None:
+        raise StorageError(
+            f"{folder} was written by a newer torsiograph (format {version}, kind {kind}). "
+            "Upgrade torsiograph to open it."
+        )
+    for name in (*contents["tables"], *contents["arrays"], *contents["parts"]):
+        if not re.fullmatch(r"[\w-]+", name):
+            raise ValueError(f"{name!r} cannot be the name of one of its files")
+    protein = read_protein(folder / "protein") if contents["own_protein"] else inherited
+    if protein is None:
+        raise StorageError(f"{folder} is only a part of a result. Give {folder.parent} instead.")
+    return result_type(
+        protein,
+        summary,
+        _StoredTables(folder, contents["tables"]),
+        {name: read_array(folder / f"{name}.npy") for name in contents["arrays"]},
+        {name: _read(folder / name, protein) for name in contents["parts"]},
+    )
+
+
+def _read_summary(folder: Path) -> dict[str, Any]:
+    return msgspec.json.decode((folder / SUMMARY).read_bytes(), type=dict)
+
+
+def _carry_users_files(earlier: Path, draft: Path) -> None:
+    """What the user has put into an earlier result survives its replacement."""
+    if not is_result(earlier):
+        return
+    contents = _read_summary(earlier)["contents"]
+    ours = {SUMMARY, *_DERIVED, *contents["parts"]}
+    ours |= {f"{name}.csv" for name in contents["tables"]}
+    ours |= {f"{name}.npy" for name in contents["arrays"]}
+    for entry in earlier.iterdir():
+        if entry.name in ours:
+            continue
+        if (draft / entry.name).exists():
+            raise StorageError(f"The new result would overwrite your own {entry}. Move it away.")
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.copytree(entry, draft / entry.name, symlinks=True)
+        else:
+            shutil.copy2(entry, draft / entry.name, follow_symlinks=False)
+
+
+def _damaged(path: Path, error: Exception) -> StorageError:
+    return StorageError(f"{path} is damaged or incomplete ({error}). Copy or compute it again.")
+
+
+class _StoredTables(Mapping[str, Table]):
+    """Read at once, so that the folder may change afterwards, but parsed when first needed."""
+
+    def __init__(self, folder: Path, types: dict[str, dict[str, str]]) -> None:
+        self._folder, self._types = folder, types
+        self._tables: dict[str, bytes | Table] = {
+            name: (folder / f"{name}.csv").read_bytes() for name in types
+        }
+
+    def __getitem__(self, name: str) -> Table:
+        if isinstance(table := self._tables[name], bytes):
+            try:
+                table = self._tables[name] = parse_csv(table, self._types[name])
+            except ValueError as error:
+                raise _damaged(self._folder / f"{name}.csv", error) from error
+        return table
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._types
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._types)
+
+    def __len__(self) -> int:
+        return len(self._types)

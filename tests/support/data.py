@@ -1,0 +1,14 @@
+"""Where the tests' inputs are."""
+
+from pathlib import Path
+
+import torsiograph
+
+ROOT = Path(__file__).parents[2]
+SHARED = ROOT.parent / "shared"
+EXAMPLE = Path(torsiograph.__file__).parent / "example"
+
+
+def example(state, folder=EXAMPLE):
+    """The topology and trajectories of BPTI, `oxidized` or `reduced`."""
+    return folder / f"{state}.pdb", sorted(folder.glob(f"{state}-?.xtc"))
