@@ -12,6 +12,9 @@ from torsiograph.model.residues import Residues
 from torsiograph.model.tables import Table
 from torsiograph.numerics.ranking import Indices, share_above, strongest_pairs
 
+# In place of kinds of edges, an information result can draw its strongest triples.
+TRIPLES = "triples"
+
 
 @dataclass(frozen=True)
 class EdgeFilter:
@@ -31,7 +34,8 @@ class EdgeFilter:
             raise ArgumentError(f"percentile is {self.percentile}. Give one from 0 to 100.")
         if self.separation is not None and self.separation < 0:
             raise ArgumentError(f"separation is {self.separation}. Give 0 or more residues.")
-        kind_pairs(self.kinds)
+        if self.kinds != TRIPLES:
+            kind_pairs(self.kinds)
 
     def admits(self, residues: Residues, first: Indices, second: Indices) -> NDArray[np.bool_]:
         """Which pairs of residue indices meet `source` and `separation`."""

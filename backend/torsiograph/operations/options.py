@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from torsiograph.model.edges import EdgeFilter
     from torsiograph.model.results.angles import Angles
     from torsiograph.model.results.base import Result
+    from torsiograph.reading.angles import SizeCheck
 
 ResultFolder = Annotated[Path, Argument("a result folder")]
 
@@ -36,7 +37,10 @@ class Frames:
         str | None, Option("a Dask scheduler to compute on", metavar="ADDRESS", served=False)
     ] = None
 
-    def analyse(self, analysis: Callable[["Angles"], "Result"]) -> "Result":
+    def analyse(
+        self, analysis: Callable[["Angles"], "Result"], check_size: "SizeCheck | None" = None
+    ) -> "Result":
+        """`check_size` is called before any frame is measured."""
         from torsiograph.parallel import using
         from torsiograph.reading.angles import read_angles
 
@@ -50,6 +54,7 @@ class Frames:
                 stop=self.stop,
                 stride=self.stride,
                 fold=False if self.no_fold else None,
+                check_size=check_size,
             )
             return analysis(angles)
 

@@ -1,0 +1,178 @@
+"""Scenes as scripts that PyMOL and VMD run with no plugin. Each carries its own structure."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from torsiograph.model.protein import Protein
+from torsiograph.presenting.palette import rgb
+from torsiograph.presenting.scenes.scene import Scene
+from torsiograph.storage.pdb import pdb_text
+
+_PYMOL = """\
+# Made by torsiograph. Run it with: pymol FILE.pml
+python
+from pymol import cgo, cmd
+
+tg_atoms = [
+{atoms}
+]
+# The two ends, the radius and the colour.
+tg_cylinders = [
+{cylinders}
+]
+# A colour, and the ranks of its atoms.
+tg_colors = [
+{colors}
+]
+cmd.delete("tg_structure")
+cmd.delete("tg_edges")
+cmd.read_pdbstr("\\n".join(tg_atoms), "tg_structure")
+cmd.dss("tg_structure")
+cmd.show_as("cartoon", "tg_structure")
+cmd.color("gray80", "tg_structure")
+cmd.show("sticks", "tg_structure and hetatm and not hydro")
+cmd.set("cartoon_flat_sheets", 0, "tg_structure")
+cmd.set("cartoon_transparency", {transparency}, "tg_structure")
+for tg_color, tg_ranks in tg_colors:
+    cmd.color(tg_color, "tg_structure and rank " + tg_ranks)
+cmd.load_cgo([x for row in tg_cylinders for x in (cgo.CYLINDER, *row, *row[7:])], "tg_edges")
+cmd.orient("tg_structure")
+print({legend})
+python end
+"""
+
+_VMD = """\
+# Made by torsiograph. Run it with: vmd -e FILE.tcl
+namespace eval ::torsiograph_scene {{
+    set atoms {{
+{atoms}
+    }}
+    # The two ends, the radius and the index of the colour.
+    set cylinders {{
+{cylinders}
+    }}
+    # Red, green and blue, and the indices of the atoms of that colour.
+    set colors {{
+{colors}
+    }}
+    variable molecule [mol new atoms [llength $atoms]]
+    mol rename $molecule torsiograph
+    animate dup $molecule
+    set all [atomselect $molecule all]
+    $all set {{name element resname chain segname resid x y z}} $atoms
+    $all delete
+    mol bondsrecalc $molecule
+    mol reanalyze $molecule
+
+    proc represent {{style selection color}} {{
+        variable molecule
+        set index [molinfo $molecule get numreps]
+        mol addrep $molecule
+        mol modstyle $index $molecule {{*}}$style
+        mol modselect $index $molecule $selection
+        mol modcolor $index $molecule ColorID $color
+    }}
+    # The scene's colours borrow the last entries of the colour scale.
+    set first_color [expr {{[colorinfo max] - [llength $colors]}}]
+    set color $first_color
+    foreach row $colors {{
+        color change rgb $color {{*}}[lrange $row 0 2]
+        if {{[llength $row] > 3}} {{
+            represent {{Tube 0.45 16}} "index [lrange $row 3 end]" $color
+        }}
+        incr color
+    }}
+    represent {{Tube 0.2 16}} all 6
+    foreach row $cylinders {{
+        graphics $molecule color [expr {{$first_color + [lindex $row 7]}}]
+        graphics $molecule cylinder [lrange $row 0 2] [lrange $row 3 5] \\
+            radius [lindex $row 6] resolution 12 filled yes
+    }}
+    display resetview
+    puts {legend}
+}}
+"""
+
+
+def pymol_script(scene: Scene, protein: Protein) -> str:
+    records = pdb_text(protein.require_structure()).splitlines()
+    cylinders = (
+        [*geometry, *np.round(rgb(color), 3).tolist()]
+        for geometry, color in zip(_geometry(scene, protein), scene.cylinders.colors, strict=True)
+    )
+    colors = (
+        (f"0x{color[1:]}", "+".join(map(str, atoms)))
+        for color, atoms in _atoms_by_color(scene, protein).items()
+    )
+    return _PYMOL.format(
+        atoms=_python_rows(records),
+        cylinders=_python_rows(cylinders),
+        colors=_python_rows(colors),
+        transparency=0 if scene.residue_colors else 0.4,
+        legend=ascii(_legend(scene)),
+    )
+
+
+def vmd_script(scene: Scene, protein: Protein) -> str:
+    structure = protein.require_structure()
+    atoms = structure.atoms
+    columns = (
+        atoms.name,
+        np.strings.capitalize(atoms.element),
+        atoms.residue_name,
+        atoms.chain.astype("U1"),
+        atoms.chain,
+        atoms.number,
+        *structure.coordinates.astype(float).round(3).T,
+    )
+    colored = _atoms_by_color(scene, protein)
+    colors = list(dict.fromkeys([*scene.cylinders.colors.tolist(), *colored]))
+    cylinders = (
+        [*geometry, colors.index(color)]
+        for geometry, color in zip(_geometry(scene, protein), scene.cylinders.colors, strict=True)
+    )
+    return _VMD.format(
+        atoms=_tcl_rows(zip(*(column.tolist() for column in columns), strict=True)),
+        cylinders=_tcl_rows(cylinders),
+        colors=_tcl_rows([*np.round(rgb(color), 3), *colored.get(color, ())] for color in colors),
+        legend=tcl_word(_legend(scene)),
+    )
+
+
+def tcl_word(text: str) -> str:
+    """Any text as one word of a Tcl command or list, in ASCII, with nothing left to substitute."""
+
+    def escape(match: re.Match[str]) -> str:
+        units = match[0].encode("utf-16-be", "replace").hex(" ", 2).split()
+        return "".join(f"\\u{unit}" for unit in units)
+
+    return re.sub(r"[^\w.:+/(),'-]", escape, text, flags=re.ASCII) or "{}"
+
+
+def _geometry(scene: Scene, protein: Protein) -> list[list[float]]:
+    ends = protein.require_structure().coordinates[scene.cylinders.atom_indices(protein)]
+    return np.column_stack([ends.reshape(-1, 6), scene.cylinders.radii]).round(3).tolist()
+
+
+def _atoms_by_color(scene: Scene, protein: Protein) -> dict[str, list[int]]:
+    atoms = defaultdict(list)
+    for atom, residue in enumerate(protein.require_structure().residue.tolist()):
+        if residue in scene.residue_colors:
+            atoms[scene.residue_colors[residue]].append(atom)
+    return dict(atoms)
+
+
+def _legend(scene: Scene) -> str:
+    entries = (f"  {color}  {label}" for label, color in scene.legend.entries)
+    return "\n".join([scene.legend.title, *entries])
+
+
+def _python_rows(rows: Iterable[object]) -> str:
+    return "\n".join(f"    {row!a}," for row in rows)
+
+
+def _tcl_rows(rows: Iterable[Iterable[object]]) -> str:
+    return "\n".join(f"        {{{' '.join(tcl_word(str(cell)) for cell in row)}}}" for row in rows)

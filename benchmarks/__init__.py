@@ -1,0 +1,1 @@
+"""Timings beside peers, on generated inputs. Run them with scripts/benchmark."""

@@ -1,0 +1,41 @@
+"""From a trajectory to a network, beside the recipe."""
+
+import sys
+from functools import partial
+
+import torsiograph as tg
+from benchmarks import inputs, recipe
+from benchmarks.harness import PROGRAM, heading, process, row, warm
+
+
+def run(folder):
+    heading("Networks, against MDTraj and NumPy")
+    for work, name, make, frames, target in (
+        ("solvated XTC", "solvated.xtc", _solvated, 15_000, 10),
+        ("protein-only XTC", "protein.xtc", inputs.with_hydrogens, 40_000, 5),
+        ("protein-only DCD", "protein.dcd", inputs.with_hydrogens, 40_000, 5),
+    ):
+        topology, trajectory = inputs.repeated(folder, name, make, frames)
+        ours, network = warm(partial(_network, topology, trajectory), 5)
+        peer, answer = warm(partial(recipe.inverse_covariance, topology, [trajectory]), 2)
+        assert recipe.relative_error(network, *answer) < 1e-3
+        row(f"{work}, {network.summary['frames']:,} frames, warm", ours, peer, target)
+
+    topology, trajectory = inputs.repeated(folder, "short.xtc", inputs.with_hydrogens, 2000)
+    for work, files in (
+        ("3 × 2,100 frames", [topology, *[trajectory] * 3]),
+        ("2,100 frames", [topology, trajectory]),
+    ):
+        options = "-o", folder / "small", "--overwrite", "--no-figures"
+        ours = process(PROGRAM, "network", *files, *options, repeats=7)
+        peer = process(sys.executable, "-P", recipe.__file__, *files, repeats=7)
+        row(f"{work}, whole process", ours, peer, 1 / 1.5)
+    row("`--help`", process(PROGRAM, "--help", repeats=5))
+
+
+def _network(topology, trajectory):
+    return tg.network(tg.read_angles(topology, [trajectory]))
+
+
+def _solvated():
+    return inputs.solvated(inputs.with_hydrogens()[:1000], 4500)
