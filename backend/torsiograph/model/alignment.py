@@ -1,0 +1,185 @@
+"""Which residue of one structure is which residue of another."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.errors import InputError
+from torsiograph.model.residues import Residues
+from torsiograph.numerics import sequences
+
+Indices = NDArray[np.intp]
+
+UNKNOWN = "X"
+_LEAST_IDENTITY = 0.3
+# Qualities run up to 1. Chains of one name stay together unless another fits clearly better.
+_SAME_NAME_BONUS, _EQUALLY_GOOD = 0.25, 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """Residue `first[k]` of one table is residue `second[k]` of the other; `first` ascends.
+
+    `mutated` marks the pairs of different amino acids. `by_id` says that every pair shares its id.
+    """
+
+    first: Indices
+    second: Indices
+    mutated: NDArray[np.bool_]
+    by_id: bool
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def partners(self, count: int) -> Indices:
+        """For each of the first table's `count` residues, its index in the second, or -1."""
+        partners = np.full(count, -1)
+        partners[self.first] = self.second
+        return partners
+
+
+def match_residues(
+    a: Residues, b: Residues, names: tuple[str, str] = ("the first", "the second")
+) -> Matching:
+    """Match chain by chain: by number where the sequence bears it out, or else by alignment.
+
+    Unrelated proteins and ambiguous chains are refused; `names` are for those messages.
+    """
+    chains_a, chains_b = _chains(a), _chains(b)
+    namesakes = [_by_number(x, y) for x in chains_a for y in chains_b if x.name == y.name]
+    pairs = [pair for pair in namesakes if pair.is_complete]
+    pairs += _choose(
+        [
+            pair
+            for x in chains_a
+            for y in chains_b
+            if not any(x is done.a and y.indices.size <= len(done.places_b) for done in pairs)
+            and (pair := _best_pairing(x, y)).is_related
+            and not any(pair.overlaps(done) for done in pairs)
+        ],
+        names,
+    )
+    if not pairs:
+        raise InputError(
+            f"{names[0]} ({_outline(a)}) and {names[1]} ({_outline(b)}) are unrelated: they share "
+            "no chain, by residue ids or by sequence. Give two states of one protein."
+        )
+    first = np.concatenate([pair.a.indices[pair.places_a] for pair in pairs])
+    second = np.concatenate([pair.b.indices[pair.places_b] for pair in pairs])
+    mutated = np.concatenate([pair.mutated for pair in pairs])
+    order = np.argsort(first)
+    by_id = np.array_equal(a.ids[first], b.ids[second])
+    return Matching(first[order], second[order], mutated[order], by_id)
+
+
+@dataclass(frozen=True, eq=False)
+class _Chain:
+    name: str
+    indices: Indices
+    codes: NDArray[np.str_]
+    numbers: NDArray[np.str_]
+    breaks: NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class _Pairing:
+    """Two chains, and the places along each that face each other."""
+
+    a: _Chain
+    b: _Chain
+    places_a: Indices
+    places_b: Indices
+
+    @cached_property
+    def mutated(self) -> NDArray[np.bool_]:
+        a, b = self.a.codes[self.places_a], self.b.codes[self.places_b]
+        return (a != b) & (a != UNKNOWN) & (b != UNKNOWN)
+
+    @property
+    def identical(self) -> int:
+        return int((~self.mutated).sum())
+
+    @property
+    def score(self) -> int:
+        return sequences.MATCH * self.identical + sequences.MISMATCH * int(self.mutated.sum())
+
+    @property
+    def shorter(self) -> int:
+        return min(len(self.a.codes), len(self.b.codes))
+
+    @property
+    def is_complete(self) -> bool:
+        return self.identical == self.shorter
+
+    @property
+    def is_related(self) -> bool:
+        lengths = len(self.a.codes), len(self.b.codes)
+        beyond_chance = self.score >= 6 + math.log(math.prod(lengths))
+        return self.identical >= _LEAST_IDENTITY * self.shorter and (
+            beyond_chance or 2 * self.identical >= max(lengths)
+        )
+
+    @property
+    def quality(self) -> float:
+        bonus = _SAME_NAME_BONUS * (self.a.name == self.b.name)
+        return self.score / (sequences.MATCH * self.shorter) + bonus
+
+    def overlaps(self, other: "_Pairing") -> bool:
+        """Whether both claim a residue. One chain may face several fragments that do not."""
+        return bool(
+            (self.a is other.a and np.isin(self.places_a, other.places_a).any())
+            or (self.b is other.b and np.isin(self.places_b, other.places_b).any())
+        )
+
+
+def _chains(residues: Residues) -> list[_Chain]:
+    chains = []
+    for name in dict.fromkeys(residues.chains.tolist()):
+        indices = np.flatnonzero(residues.chains == name)
+        members = [residues[index] for index in indices]
+        steps = np.diff([each.position for each in members], prepend=members[0].position)
+        codes = np.array([each.code for each in members])
+        numbers = np.array([f"{each.number}{each.icode}" for each in members])
+        chains.append(_Chain(name, indices, codes, numbers, steps > 1))
+    return chains
+
+
+def _by_number(a: _Chain, b: _Chain) -> _Pairing:
+    return _Pairing(a, b, *np.intersect1d(a.numbers, b.numbers, return_indices=True)[1:])
+
+
+def _best_pairing(a: _Chain, b: _Chain) -> _Pairing:
+    numbered = _by_number(a, b)
+    if numbered.is_complete or (a.codes == UNKNOWN).all() or (b.codes == UNKNOWN).all():
+        return numbered
+    aligned = _Pairing(a, b, *sequences.align(a.codes, b.codes, a.breaks, b.breaks))
+    return aligned if aligned.score > numbered.score else numbered
+
+
+def _choose(candidates: list[_Pairing], names: tuple[str, str]) -> list[_Pairing]:
+    """The best pairs first. Equal numbers of copies on both sides pair up in file order."""
+    chosen = []
+    while candidates:
+        best = max(pair.quality for pair in candidates)
+        tied = [pair for pair in candidates if pair.quality >= best - _EQUALLY_GOOD]
+        pair = tied[0]
+        rivals = [other for other in tied if other.overlaps(pair)]
+        copies_a = [other.a.name for other in rivals if other.b is pair.b]
+        copies_b = [other.b.name for other in rivals if other.a is pair.a]
+        if len(copies_a) != len(copies_b):
+            raise InputError(
+                f"The match is ambiguous: chain {', '.join(copies_a)} of {names[0]} and chain "
+                f"{', '.join(copies_b)} of {names[1]} fit each other equally well. "
+                "Select the same number of chains in both."
+            )
+        chosen.append(pair)
+        candidates = [other for other in candidates if not other.overlaps(pair)]
+    return chosen
+
+
+def _outline(residues: Residues) -> str:
+    sequence = residues.sequence
+    return f"{len(residues):,} residues, {sequence[:12]}{'...' * (len(sequence) > 12)}"
