@@ -1,0 +1,1 @@
+"""Paths, communities and hubs, on the graph of residues that a result implies."""
