@@ -1,0 +1,1 @@
+"""Mutual information to third order, entropy, backbone segments and the choice of bins."""

@@ -1,0 +1,137 @@
+"""Mutual information between residues, after "Significance of triple torsional correlations in
+proteins", with shifts in time to tell coupling from the bias of a finite run."""
+
+from collections.abc import Mapping
+from typing import Any, get_args
+
+import numpy as np
+
+from torsiograph import parallel
+from torsiograph.analysis.information import regression, sizing
+from torsiograph.analysis.information.entropy import protein_entropy, residue_entropies
+from torsiograph.analysis.information.pairs import keep_selected, pair_table
+from torsiograph.analysis.information.survey import survey
+from torsiograph.analysis.information.triples import triple_table
+from torsiograph.analysis.preparing import moving_dihedrals, require_choice, require_frames
+from torsiograph.model.protein import Protein
+from torsiograph.model.results.angles import Angles
+from torsiograph.model.results.information import Information
+from torsiograph.model.sample import Sample
+from torsiograph.model.tables import Table, row_count, take_rows
+from torsiograph.numerics.bins import Strategy
+from torsiograph.numerics.shifts import LEVEL, SHIFTS
+
+FEWEST_FRAMES = 10
+_FEWEST_TRIPLES, _TRIPLES_A_RESIDUE, _MOST_TRIPLES = 1000, 10, 20_000
+
+
+def information(
+    angles: Angles,
+    *,
+    bins: int = 3,
+    binning: Strategy = "equal-sample",
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: Any = None,
+) -> Information:
+    """The mutual information of every pair of residues, its triple terms, and entropies.
+
+    Replicates are pooled. `seed` fixes the shifts, the permutation and the regression's folds.
+    """
+    sizing.require_bins(bins)
+    sizing.require_seed(seed)
+    require_choice("binning", binning, get_args(Strategy))
+    angles = moving_dihedrals(require_frames(angles, FEWEST_FRAMES, "Mutual information"))
+    protein = angles.protein
+    with parallel.using(jobs=jobs, scheduler=scheduler):
+        sizing.require_room(bins, len(protein.dihedrals), angles.summary["replicates"])
+        sample = Sample.of(angles, bins, binning)
+        listed = np.clip(_TRIPLES_A_RESIDUE * len(sample.groups), _FEWEST_TRIPLES, _MOST_TRIPLES)
+        measured = survey(sample, seed, int(listed))
+        pairs, funnel = pair_table(protein, sample, measured.pairs, seed)
+        triples = triple_table(protein, sample, measured.triples, seed)
+        fits = regression.cross_validate(pairs, seed)
+        fit = regression.outline(pairs, fits)
+        refitted = [fit.get(name, np.nan) for name in ("a1", "a2", "b")]
+        pairs["mi_lr_refit"] = regression.predict(pairs, refitted)
+        selected = take_rows(pairs, pairs["selected"])
+        residues = _residue_table(protein, sample, selected)
+    keep_selected(measured.excess, protein, selected)
+    funnel["selected"] = row_count(selected)
+    tables = {
+        "pairs": pairs,
+        "residue_edges": selected,
+        "triples": triples,
+        "residues": residues,
+        "entropy": protein_entropy(residues, pairs, measured.matrix, measured.excess),
+        "funnel": {name: np.array([count]) for name, count in funnel.items()},
+        **fits,
+        "dihedrals": angles.tables["dihedrals"],
+    }
+    summary = angles.summary_for(
+        settings={"bins": int(bins), "binning": binning, "seed": int(seed)},
+        findings=[*_findings(protein, tables, funnel), regression.describe(fit)],
+        notes=_notes(pairs, angles.summary["frames"], bins, binning, fit["basis"]),
+        funnel=funnel,
+        regression=fit,
+        null={"shifts": SHIFTS, "false_discovery_rate": LEVEL},
+    )
+    arrays = {"matrix": measured.matrix, "weights": measured.excess}
+    return Information(protein, summary, tables, arrays, {"angles": angles})
+
+
+def _residue_table(protein: Protein, sample: Sample, selected: Table) -> Table:
+    residues, groups = protein.residues, sample.groups
+    strength = np.zeros(len(residues))
+    for end in "residue_a", "residue_b":
+        np.add.at(strength, residues.indices(selected[end]), selected["weight"])
+    return {
+        "residue": residues.ids[sample.residues],
+        "name": residues.names[sample.residues],
+        "strength": strength[sample.residues],
+        **residue_entropies(sample),
+        "undersampled": sizing.undersampled(sum(groups.lengths), groups.bins, groups.sizes),
+    }
+
+
+def _findings(protein: Protein, tables: Mapping[str, Table], funnel: dict[str, int]) -> list[str]:
+    sentences = [
+        f"{funnel['selected']:,} of {funnel['pairs']:,} residue pairs share more information than "
+        f"shifts in time explain; the paper's filters leave {funnel['paper_selected']:,}."
+    ]
+    edges, residues = tables["residue_edges"], protein.residues
+    ends = residues.indices(edges["residue_a"]), residues.indices(edges["residue_b"])
+    best = take_rows(edges, np.flatnonzero(residues.separation(*ends) >= 3)[:3])
+    named = zip(best["residue_a"], best["residue_b"], best["weight"], strict=True)
+    if listed := ", ".join(f"{a}-{b} ({weight:.2g})" for a, b, weight in named):
+        sentences.append(f"Strongest beyond neighbours, in nats: {listed}.")
+    types = tables["triples"]["type"][tables["triples"]["significant"]]
+    if len(types):
+        redundant = int((types == "redundant").sum())
+        sentences.append(
+            f"Significant triples: {redundant:,} redundant, {len(types) - redundant:,} synergistic."
+        )
+    return sentences
+
+
+def _notes(pairs: Table, frames: int, bins: int, binning: Strategy, basis: str) -> list[str]:
+    notes = []
+    if count := int(pairs["undersampled"].sum()):
+        worse = [
+            name for name, n in (("mi3", 3), ("mi2", 2)) if sizing.undersampled(frames, bins, n)
+        ]
+        notes.append(
+            f"{count:,} pair{'s are' if count > 1 else ' is'} marked undersampled: with under "
+            f"{sizing.FRAMES_A_CELL} frames a cell, the full mi is largely bias."
+            + (f" With {bins} bins, so is every {' and '.join(worse)}." if worse else "")
+        )
+    if basis == "selected":
+        notes.append(
+            "The paper's filters leave too few pairs, so its figures show the selected ones."
+        )
+    if (bins, binning) != (3, "equal-sample"):
+        notes.append(
+            "mi_lr has the paper's coefficients, which hold only for 3 equal-sample bins. "
+            "Read mi_lr_refit instead."
+        )
+    return notes

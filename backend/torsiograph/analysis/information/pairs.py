@@ -1,0 +1,81 @@
+"""The table of residue pairs: the paper's filters, and the selection by shifts in time."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph import scratch
+from torsiograph.analysis.information import regression
+from torsiograph.analysis.information.sizing import undersampled
+from torsiograph.model.protein import Protein
+from torsiograph.model.sample import Sample
+from torsiograph.model.tables import Table
+from torsiograph.numerics.shifts import LEVEL, draw_shifts, excess
+from torsiograph.numerics.significance import q_values
+
+# Only the mean is wanted of the higher orders' nulls, and a few shifts settle that.
+_HIGHER_ORDER_SHIFTS = 8
+
+
+def pair_table(
+    protein: Protein, sample: Sample, measured: dict[str, NDArray], seed: int
+) -> tuple[dict[str, NDArray], dict[str, int]]:
+    """The pairs, strongest first, and the paper's funnel of counts. Empties `measured`."""
+    groups = sample.groups
+    measured["q"] = q_values(measured.pop("p"))
+    measured["mi2_excess"] = measured["mi2"] - measured.pop("mi2_null")
+    measured["selected"] = (measured["q"] <= LEVEL) & (measured["mi2_excess"] > 0)
+    order = np.lexsort((-measured["mi2_excess"], ~measured["selected"]))
+    values = {name: measured.pop(name)[order] for name in list(measured)}
+    first, second, selected = values["first"], values["second"], values["selected"]
+    higher = np.full((2, len(order)), np.nan)
+    shifts = draw_shifts(groups.lengths, seed, _HIGHER_ORDER_SHIFTS)
+    higher[:, selected] = excess(groups, first[selected], second[selected], shifts, ["mi3", "mi"])
+    long = np.isin(list(protein.residues.sequence), ["K", "R"])[sample.residues]
+    passed, funnel = _paper_filters(values, long[first] & long[second])
+    ids = protein.residues.ids[sample.residues]
+    table = {
+        "residue_a": ids[first],
+        "residue_b": ids[second],
+        **{name: values[name] for name in ("mi", "mi2", "mi3")},
+        "mi_lr": regression.predict(values, regression.PAPER_COEFFICIENTS),
+        **{name: values[name] for name in ("mi_permuted", "mi_diff")},
+        "paper_selected": passed,
+        "selected": selected,
+        "weight": np.where(selected, values["mi2_excess"], 0),
+        "q": values["q"],
+        "mi2_excess": values["mi2_excess"],
+        "mi3_excess": higher[0],
+        "mi_excess": higher[1],
+        "undersampled": undersampled(
+            sum(groups.lengths), groups.bins, groups.sizes[first] + groups.sizes[second]
+        ),
+    }
+    return table, funnel
+
+
+def keep_selected(excess: NDArray[np.float32], protein: Protein, selected: Table) -> None:
+    """Zero the excess between dihedrals, except within a residue or a selected pair of them."""
+    kept = np.eye(len(protein.residues), dtype=bool)
+    first, second = (protein.residues.indices(selected[end]) for end in ("residue_a", "residue_b"))
+    kept[first, second] = kept[second, first] = True
+    owners = protein.dihedrals.residue
+    for rows in scratch.row_blocks(excess):
+        block = np.where(kept[owners[rows]][:, owners], np.maximum(0, excess[rows]), 0)
+        np.fill_diagonal(block[:, rows], 0)
+        excess[rows] = block
+
+
+def _paper_filters(
+    values: Table, both_long: NDArray[np.bool_]
+) -> tuple[NDArray[np.bool_], dict[str, int]]:
+    passed = np.ones(len(both_long), bool)
+    funnel = {"pairs": len(passed)}
+    for name, test in (
+        ("correlated", values["mi"] > 0.05),
+        ("not_spurious", values["mi_permuted"] < 0.01),
+        ("converged", values["mi_diff"] < 0.5),
+        ("paper_selected", ~both_long),
+    ):
+        passed &= test
+        funnel[name] = int(passed.sum())
+    return passed, funnel

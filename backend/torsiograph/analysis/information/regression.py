@@ -1,0 +1,73 @@
+"""The full mutual information, predicted from its second and third orders."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.model.tables import Table
+
+# The means of the paper's five fits, which hold for three equal-sample bins.
+PAPER_COEFFICIENTS = (0.364, 0.534, 0.0104)
+FOLDS = 5
+FEWEST_PAIRS = 15
+
+
+def predict(pairs: Table, coefficients: NDArray | tuple[float, ...]) -> NDArray[np.float64]:
+    a1, a2, b = coefficients
+    return a1 * pairs["mi2"] + a2 * pairs["mi3"] + b
+
+
+def basis(pairs: Table) -> str:
+    """The column that picks the pairs to fit and show: the paper's, if it leaves enough."""
+    return "paper_selected" if pairs["paper_selected"].sum() >= FEWEST_PAIRS else "selected"
+
+
+def cross_validate(pairs: Table, seed: int) -> dict[str, Table]:
+    """The tables `errors`, `coefficients` and `means`, with a row for each fold.
+
+    There are none if too few pairs pass.
+    """
+    passed = np.flatnonzero(pairs[basis(pairs)])
+    if len(passed) < FEWEST_PAIRS:
+        return {}
+    mi, mi2, mi3, mi_lr = (pairs[name][passed] for name in ("mi", "mi2", "mi3", "mi_lr"))
+    design = np.column_stack([mi2, mi3, np.ones(len(passed))])
+    folds = np.random.default_rng(seed).permutation(len(passed)) % FOLDS
+    errors, coefficients, means = [], [], []
+    for fold in range(FOLDS):
+        held = folds == fold
+        fitted = np.linalg.lstsq(design[~held], mi[~held])[0]
+        estimates = np.array([mi2[held], mi3[held], design[held] @ fitted, mi_lr[held]])
+        errors.append(np.square(estimates - mi[held]).mean(axis=1))
+        coefficients.append(fitted)
+        means.append([mi[held].mean(), *estimates[:3].mean(axis=1)])
+
+    def table(names: tuple[str, ...], rows: list) -> Table:
+        return {"fold": np.arange(1, FOLDS + 1), **dict(zip(names, np.array(rows).T, strict=True))}
+
+    return {
+        "errors": table(("mse2", "mse3", "mse_lr", "mse_lr_paper"), errors),
+        "coefficients": table(("a1", "a2", "b"), coefficients),
+        "means": table(("mi", "mi2", "mi3", "mi_lr"), means),
+    }
+
+
+def outline(pairs: Table, tables: dict[str, Table]) -> dict[str, object]:
+    """For the summary: which pairs were fitted, and the means over the folds."""
+    column = basis(pairs)
+    means = {
+        name: float(values.mean())
+        for table in ("coefficients", "errors")
+        for name, values in tables.get(table, {}).items()
+        if name != "fold"
+    }
+    return {"basis": column, "pairs": int(pairs[column].sum()), **means}
+
+
+def describe(fit: dict) -> str:
+    chosen = "pass the paper's filters" if fit["basis"] == "paper_selected" else "are selected"
+    if "a1" not in fit:
+        return f"The regression was not refitted: it needs {FEWEST_PAIRS} pairs that {chosen}."
+    return (
+        f"Mean squared errors against the full MI, over the {fit['pairs']:,} pairs that {chosen}: "
+        f"MI2 {fit['mse2']:.2g}, MI3 {fit['mse3']:.2g}, their refitted sum {fit['mse_lr']:.2g}."
+    )

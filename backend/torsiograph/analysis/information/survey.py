@@ -1,0 +1,101 @@
+"""One pass over every pair of residues, in tiles whose size depends on the data alone."""
+
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph import parallel, progress, scratch
+from torsiograph.analysis.information.triples import Candidates, candidates, strongest
+from torsiograph.model.sample import Sample
+from torsiograph.numerics.expansion import Expansion, Groups
+from torsiograph.numerics.matrices import Matrix
+from torsiograph.numerics.ranking import Indices
+from torsiograph.numerics.shifts import draw_shifts, gamma_tail
+
+BLOCKS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`pairs` has a row for each pair of groups, which are its `first` and `second`.
+
+    `matrix` and `excess` are dihedrals × dihedrals, in the protein's order.
+    """
+
+    pairs: dict[str, NDArray]
+    matrix: NDArray[np.float32]
+    excess: NDArray[np.float32]
+    triples: Candidates
+
+
+def residues_a_tile(frames: int) -> int:
+    return int(np.clip((1 << 22) // frames, 4, 32))
+
+
+def survey(sample: Sample, seed: int, triples: int) -> Survey:
+    """Also keeps that many of the largest triple terms."""
+    groups = sample.groups
+    step = residues_a_tile(sum(groups.lengths))
+    spans = np.split(np.arange(len(groups)), range(step, len(groups), step))
+    tiles = list(combinations_with_replacement(spans, 2))
+    answers = parallel.anywhere(_survey_tile, tiles, groups, seed, triples)
+    matrix, excess = (scratch.zeros((len(sample.dihedrals),) * 2, np.float32) for _ in range(2))
+    parts, leaders = [], Candidates.none()
+    tracked = progress.track(answers, "Mutual information", len(tiles))
+    for answer, tile in zip(tracked, tiles, strict=True):
+        rows, columns = (sample.dihedrals[groups.rows(span)] for span in tile)
+        for whole, block in (matrix, answer.matrix), (excess, answer.excess):
+            whole[np.ix_(rows, columns)], whole[np.ix_(columns, rows)] = block, block.T
+            scratch.release(whole)
+        parts.append(answer.pairs)
+        leaders = strongest([leaders, answer.triples], triples)
+    pairs = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    return Survey(pairs, matrix, excess, leaders)
+
+
+def _survey_tile(groups: Groups, seed: int, triples: int, tile: tuple[Indices, Indices]) -> Survey:
+    diagonal = tile[0][0] == tile[1][0]
+    left = groups.take(tile[0])
+    right = left if diagonal else groups.take(tile[1])
+    scratch.release(groups.labels)
+    observed = Expansion(left, right)
+    null, null_terms = _shifted(left, right, seed)
+    order = np.random.default_rng(seed).permutation(sum(groups.lengths))
+    values = {
+        "mi": observed.mi,
+        "mi2": observed.mi2,
+        "mi3": observed.mi3,
+        "mi_permuted": left.wholes.at(order).information(right.wholes),
+        "mi_diff": _difference_between_blocks(observed),
+        "mi2_null": null.mean(axis=0),
+        "p": gamma_tail(observed.mi2, null),
+    }
+    i, j = np.nonzero(tile[0][:, None] < tile[1])
+    pairs = {"first": tile[0][i], "second": tile[1][j]} | {k: v[i, j] for k, v in values.items()}
+    terms = np.array([observed.pair_terms, observed.pair_terms - null_terms], np.float32)
+    if diagonal:
+        terms = np.triu(terms) + np.triu(terms, 1).transpose(0, 2, 1)
+    found = candidates(observed, groups.rows(tile[0]), groups.rows(tile[1]), triples)
+    return Survey(pairs, terms[0], terms[1], found)
+
+
+def _shifted(left: Groups, right: Groups, seed: int) -> tuple[NDArray[np.float64], Matrix]:
+    """`mi2` under each shift, and the mean of its terms."""
+    sums, terms = [], np.zeros((len(left.labels), len(right.labels)))
+    for shift in draw_shifts(left.lengths, seed):
+        expansion = Expansion(left.shifted(shift[None]), right)
+        sums.append(expansion.mi2)
+        terms += expansion.pair_terms
+    return np.array(sums), terms / len(sums)
+
+
+def _difference_between_blocks(whole: Expansion) -> Matrix:
+    """The mean distance of each block's information from that of all frames, relative to it."""
+    left, right = whole.left.wholes, whole.right.wholes
+    bounds = np.arange(BLOCKS + 1) * left.frames // BLOCKS
+    blocks = [slice(*ends) for ends in pairwise(bounds)]
+    distances = [np.abs(left.at(b).information(right.at(b)) - whole.mi) for b in blocks]
+    undefined = np.full_like(whole.mi, np.nan)
+    return np.divide(np.mean(distances, axis=0), whole.mi, out=undefined, where=whole.mi > 1e-12)

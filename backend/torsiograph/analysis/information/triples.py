@@ -1,0 +1,108 @@
+"""The strongest triple terms: two dihedrals of one residue, and a third of any residue."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph import parallel, progress, scratch
+from torsiograph.model.protein import Protein
+from torsiograph.model.sample import Sample
+from torsiograph.model.tables import Table, take_rows
+from torsiograph.numerics.expansion import Expansion, Groups
+from torsiograph.numerics.ranking import Indices
+from torsiograph.numerics.shifts import LEVEL, against_shifts, draw_shifts, gamma_tail
+from torsiograph.numerics.significance import q_values
+
+# A triple term is significant only if it stands this many standard deviations from its shifts.
+_LEAST_DEVIATIONS = 4
+_PAIRS_AT_ONCE = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """`rows` is triples × 3, in a sample's order."""
+
+    rows: Indices
+    terms: NDArray[np.float64]
+
+    @classmethod
+    def none(cls) -> "Candidates":
+        return cls(np.empty((0, 3), np.intp), np.empty(0))
+
+
+def candidates(tile: Expansion, left_rows: Indices, right_rows: Indices, count: int) -> Candidates:
+    """The largest terms of a tile, each triple once."""
+    sides = [(tile.left, tile.left_triples, left_rows, right_rows)]
+    if tile.left is not tile.right:
+        sides.append((tile.right, tile.right_triples, right_rows, left_rows))
+    found = []
+    for paired, terms, own_rows, other_rows in sides:
+        first, second = paired.inner_pairs
+        # Within a residue the third dihedral must come last.
+        group_start = own_rows[paired.starts[paired.owners[first]]]
+        repeated = (group_start[:, None] <= other_rows) & (other_rows <= own_rows[second, None])
+        pair, third = np.nonzero(~repeated)
+        rows = np.column_stack([own_rows[first[pair]], own_rows[second[pair]], other_rows[third]])
+        found.append(Candidates(rows, terms[pair, third]))
+    return strongest(found, count)
+
+
+def strongest(parts: Sequence[Candidates], count: int) -> Candidates:
+    terms = np.concatenate([part.terms for part in parts])
+    kept = np.argsort(-np.abs(terms), kind="stable")[:count]
+    return Candidates(np.concatenate([part.rows for part in parts])[kept], terms[kept])
+
+
+def triple_table(protein: Protein, sample: Sample, found: Candidates, seed: int) -> Table:
+    """The candidates against shifts of their third dihedral, the significant ones first."""
+    groups, thirds = sample.groups, found.rows[:, 2]
+    batches = [
+        same[start : start + _PAIRS_AT_ONCE]
+        for same in (np.flatnonzero(thirds == third) for third in np.unique(thirds))
+        for start in range(0, len(same), _PAIRS_AT_ONCE)
+    ]
+    answers = parallel.anywhere(_test, (found.rows[batch] for batch in batches), groups, seed)
+    tested = np.empty((3, len(thirds)))
+    for answer, batch in zip(
+        progress.track(answers, "Triples", len(batches)), batches, strict=True
+    ):
+        tested[:, batch] = answer
+    null, deviation, p = tested
+    excess = found.terms - null
+    q = q_values(p, tests=_count(groups))
+    significant = (q <= LEVEL) & (np.abs(excess) > _LEAST_DEVIATIONS * deviation)
+    table = {}
+    for end, dihedrals in zip("abc", sample.dihedrals[found.rows].T, strict=True):
+        table[f"residue_{end}"] = protein.residues.ids[protein.dihedrals.residue[dihedrals]]
+        table[f"kind_{end}"] = protein.dihedrals.kind_names[dihedrals]
+    table |= {
+        "term": found.terms,
+        "excess": excess,
+        "weight": np.abs(excess),
+        "type": np.where(excess > 0, "redundant", "synergistic"),
+        "significant": significant,
+    }
+    return take_rows(table, np.lexsort((-np.abs(excess), ~significant)))
+
+
+def _test(groups: Groups, seed: int, rows: Indices) -> NDArray[np.float64]:
+    """Triples with one third dihedral: the mean and deviation of their terms under shifts, and
+    the chance that the third would depend so much on the other two."""
+    third, pairs = (
+        Groups(groups.labels[side.ravel()], groups.bins, groups.lengths, np.full(*side.shape))
+        for side in (rows[:1, 2:], rows[:, :2])
+    )
+    scratch.release(groups.labels)
+    shifted = against_shifts(third, pairs, draw_shifts(groups.lengths, seed))
+    terms, joint = np.hstack([[each.right_triples.T, each.mi3] for each in shifted])
+    null = terms[1:]
+    return np.array([null.mean(axis=0), null.std(axis=0, ddof=1), gamma_tail(joint[0], joint[1:])])
+
+
+def _count(groups: Groups) -> int:
+    """How many triples lie within one residue or two."""
+    sizes, rows = groups.sizes.tolist(), len(groups.labels)
+    return sum(math.comb(size, 3) + math.comb(size, 2) * (rows - size) for size in sizes)

@@ -1,0 +1,85 @@
+"""What information chance alone gives: one side is turned in time, within each run.
+
+A shift keeps each side's own memory and the differences between runs, which a permutation of the
+frames destroys. Both of them inflate mutual information.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammaincc
+
+from torsiograph import parallel, progress, scratch
+from torsiograph.numerics.expansion import Expansion, Groups
+from torsiograph.numerics.ranking import Indices
+
+SHIFTS = 40
+# Lower than the usual 5%, since a gamma tail is too light for angles that hop between wells.
+LEVEL = 0.005
+
+# A smaller share of a run would keep much of a true coupling.
+_LEAST_SHARE = 0.05
+_ROUNDING = 1e-12
+_PARTNERS_AT_ONCE = 32
+_LABELS_AT_ONCE = 1 << 23
+
+
+def draw_shifts(lengths: Sequence[int], seed: int, count: int = SHIFTS) -> Indices:
+    """Shifts × runs, in frames: spread evenly over each run, in an order of its own."""
+    random = np.random.default_rng(seed)
+    strata = np.column_stack([random.permutation(count) for _ in lengths])
+    shares = _LEAST_SHARE + (1 - 2 * _LEAST_SHARE) * (strata + random.random(strata.shape)) / count
+    frames = np.array(lengths)
+    return np.clip(np.rint(shares * frames).astype(np.intp), 1, frames - 1)
+
+
+def gamma_tail(observed: NDArray, null: NDArray) -> NDArray[np.float64]:
+    """The chance of so much, if the values along the first axis of `null` follow a gamma law."""
+    mean = np.maximum(null.mean(axis=0), _ROUNDING)
+    scale = np.maximum(null.var(axis=0, ddof=1), _ROUNDING**2) / mean
+    return gammaincc(mean / scale, observed / scale)
+
+
+def excess(
+    groups: Groups, first: Indices, second: Indices, shifts: Indices, orders: Sequence[str]
+) -> NDArray[np.float64]:
+    """Orders × these pairs of groups: the information less its mean over the shifts.
+
+    `orders` are among `mi`, `mi2` and `mi3`.
+    """
+    ranked = np.lexsort((second, first))
+    batches = [
+        same[start : start + _PARTNERS_AT_ONCE]
+        for same in np.split(ranked, np.flatnonzero(np.diff(first[ranked])) + 1)
+        for start in range(0, len(same), _PARTNERS_AT_ONCE)
+    ]
+    tasks = ((first[batch[:1]], second[batch]) for batch in batches)
+    answers = parallel.anywhere(_excess_of_batch, tasks, groups, shifts, orders)
+    values = np.empty((len(orders), len(first)))
+    tracked = progress.track(answers, "Shifting in time", len(batches))
+    for answer, batch in zip(tracked, batches, strict=True):
+        values[:, batch] = answer
+    return values
+
+
+def against_shifts(moved: Groups, fixed: Groups, shifts: Indices) -> Iterator[Expansion]:
+    """One group against others: as it is and then under each shift, in batches of rows."""
+    every = np.vstack([np.zeros_like(shifts[:1]), shifts])
+    step = max(1, _LABELS_AT_ONCE // moved.labels.size)
+    for start in range(0, len(every), step):
+        yield Expansion(moved.shifted(every[start : start + step]), fixed)
+
+
+def _excess_of_batch(
+    groups: Groups, shifts: Indices, orders: Sequence[str], task: tuple[Indices, Indices]
+) -> NDArray[np.float64]:
+    moved, partners = (groups.take(side) for side in task)
+    scratch.release(groups.labels)
+    values = np.hstack(
+        [
+            [getattr(expansion, order) for order in orders]
+            for expansion in against_shifts(moved, partners, shifts)
+        ]
+    )
+    return values[:, 0] - values[:, 1:].mean(axis=1)
