@@ -1,0 +1,1 @@
+"""Disulfide geometry, edits, and the writers of edited structures."""

@@ -1,0 +1,90 @@
+"""Disulfides and candidates as lines of text, as JSON values and as a scene."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from torsiograph.editing.scanning import FITS
+from torsiograph.model.protein import Protein
+from torsiograph.model.tables import Table, row_count, take_rows
+from torsiograph.presenting import palette
+from torsiograph.presenting.scenes.scene import Cylinders, Legend, Scene, radii_for
+
+_HEADINGS = {
+    "length": ("S–S Å", ".2f"), "chi1_a": ("χ1", ".0f"), "chi2_a": ("χ2", ".0f"),
+    "chi3": ("χ3", ".0f"), "chi2_b": ("χ2′", ".0f"), "chi1_b": ("χ1′", ".0f"),
+    "strain": ("strain", ".1f"), "weight": ("χ1–χ1", ".3g"), "rank": ("rank", ".0f"),
+    "share": ("fits", ".0%"), "score": ("score", ".1f"), "cavity": ("cavity", ".1f"),
+    "energy": ("energy", ".1f"), "clash": ("clash", ".1f"),
+    "ca_distance": ("Cα–Cα Å", ".1f"), "replicate": ("replicate", "d"), "frame": ("frame", "d"),
+    "flexibility": ("flexibility °", ".0f"), "coupling": ("coupling", ".3g"),
+}  # fmt: skip
+
+
+def records(table: Table) -> list[dict[str, Any]]:
+    """One dictionary for each row, with None for NaN."""
+    rows = zip(*(column.tolist() for column in table.values()), strict=True)
+    return [
+        {name: None if _is_nan(value) else value for name, value in zip(table, row, strict=True)}
+        for row in rows
+    ]
+
+
+def bond_lines(table: Table, free: list[str]) -> list[str]:
+    count = row_count(table)
+    opening = f"{count} disulfide{'s' * (count != 1)}, with angles in degrees and strain in kJ/mol:"
+    lines = [opening, *_aligned(table)] if count else ["No disulfides."]
+    return [*lines, f"Free cysteines: {', '.join(free) or 'none'}."]
+
+
+def candidate_lines(table: Table, protein: Protein, shown: int) -> list[str]:
+    if not (count := row_count(table)):
+        return ["No pair of residues can hold a new disulfide."]
+    opening = f"The best {min(shown, count)} of {count:,} pairs" if shown < count else "Best first"
+    opening += f". Energies are in kJ/mol, and a bond fits at an energy up to {FITS:.0f}."
+    if "share" in table:
+        frames = len(protein.require_structure().frames)
+        opening += f" Of {frames} frames, each pair is shown in its best."
+    return [opening, *_aligned(take_rows(table, slice(shown)))]
+
+
+def candidate_scene(table: Table, protein: Protein) -> Scene:
+    """A cylinder between the Cβ atoms of each pair: the better, the thicker."""
+    ends = np.column_stack([protein.residues.indices(table[f"residue_{x}"]) for x in "ab"])
+    if "share" in table:
+        weight, good = table["share"], table["share"] >= 0.5
+        labels = "fits most frames", "fits some frames"
+    else:
+        weight, good = 1 / (1 + table["score"] / FITS) ** 2, table["energy"] <= FITS
+        labels = "fits", "strained"
+    colors = palette.MIXED, palette.SIDE_CHAIN
+    entries = zip(labels, colors, (good.any(), not good.all()), strict=True)
+    return Scene(
+        Legend(f"{len(ends)} disulfide candidates", tuple(e[:2] for e in entries if e[2])),
+        Cylinders(ends, np.full(ends.shape, "CB"), radii_for(weight), np.where(good, *colors)),
+        {**table, "weight": weight},
+    )
+
+
+def _aligned(table: Table) -> list[str]:
+    columns = [
+        [
+            "",
+            *(
+                f"{row[f'residue_{x}']} {row.get(f'name_{x}', '')}".strip()
+                for row in records(table)
+            ),
+        ]
+        for x in "ab"
+    ]
+    columns = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
+    for name in filter(_HEADINGS.__contains__, table):
+        heading, style = _HEADINGS[name]
+        cells = [heading, *("-" if _is_nan(v) else f"{v:{style}}" for v in table[name].tolist())]
+        columns.append([cell.rjust(max(map(len, cells))) for cell in cells])
+    return ["  ".join(["", *row]) for row in zip(*columns, strict=True)]
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float) and math.isnan(value)
