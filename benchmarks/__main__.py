@@ -12,13 +12,19 @@ USUAL = ("network", "information", "interfaces")
 # These take several minutes each, and the spike 25 GB of disk.
 LONG = ("scale", "spike")
 
-parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
-parser.add_argument("suites", nargs="*", help=f"of {USUAL + LONG}; by default {USUAL}")
-parser.add_argument("--folder", type=Path, help="keep generated inputs here, and reuse them")
-arguments = parser.parse_args()
-print(f"{platform.platform()}, Python {platform.python_version()}, {resources.cores()} cores")
-with tempfile.TemporaryDirectory() as temporary:
-    folder = arguments.folder or Path(temporary)
-    folder.mkdir(parents=True, exist_ok=True)
-    for suite in arguments.suites or USUAL:
-        import_module(f"benchmarks.{suite}").run(folder)
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"of {USUAL + LONG}; by default {USUAL}")
+    parser.add_argument("--folder", type=Path, help="keep generated inputs here, and reuse them")
+    arguments = parser.parse_args()
+    print(f"{platform.platform()}, Python {platform.python_version()}, {resources.cores()} cores")
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = arguments.folder or Path(temporary)
+        folder.mkdir(parents=True, exist_ok=True)
+        for suite in arguments.suites or USUAL:
+            import_module(f"benchmarks.{suite}").run(folder)
+
+
+if __name__ == "__main__":
+    main()

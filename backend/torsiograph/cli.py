@@ -1,6 +1,7 @@
 """The command line, generated from the catalogue."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -23,11 +24,16 @@ def run() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Idle BLAS threads spin for a tenth of a second, on the cores that read the trajectory.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
-    sys.exit(main())
+    # Importing Numba makes 100,000 objects. Searching them for cycles, then and at exit, is a
+    # fifth of a small job.
+    gc.set_threshold(500_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    arguments = vars(_parser().parse_args(words))
+    arguments = vars(_parse(sys.argv[1:] if words is None else list(words)))
     operation, quiet = arguments.pop("operation"), arguments.pop("quiet")
     try:
         with _progress_bar() if sys.stderr.isatty() and not quiet else nullcontext():
@@ -43,7 +49,16 @@ def main(words: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser, commands = _parsers()
+    # Only a command's own parser can take options among the files.
+    for length in 1, 2:
+        if command := commands.get(" ".join(words[:length])):
+            return command.parse_intermixed_args(words[length:])
+    return parser.parse_args(words or ["--help"])
+
+
+def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     parser = argparse.ArgumentParser(
         prog="torsiograph",
         description="Networks of protein dihedral angles from molecular dynamics.",
@@ -51,21 +66,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"torsiograph {__version__}")
     menus = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
-    operations = catalogue()
+    operations, commands = catalogue(), {}
     for name, operation in operations.items():
         family, _, word = name.rpartition(" ")
         if family not in menus:
             members = [other.split()[-1] for other in operations if other.startswith(f"{family} ")]
             head = menus[""].add_parser(family, help=f"One of: {', '.join(members)}.")
             menus[family] = head.add_subparsers(metavar="ACTION", required=True)
-        command = menus[family].add_parser(
+        command = commands[name] = menus[family].add_parser(
             word, help=operation.help.splitlines()[0], description=operation.help
         )
         command.set_defaults(operation=operation)
         for parameter in operation.parameters:
             _add(command, parameter)
         command.add_argument("--quiet", action="store_true", help="print nothing but errors")
-    return parser
+    return parser, commands
 
 
 def _add(command: argparse.ArgumentParser, parameter: Parameter) -> None:

@@ -13,7 +13,7 @@ from scipy.linalg.blas import ssyrk
 from torsiograph import parallel, progress, scratch
 from torsiograph.numerics.compiled import kernel, vector_kernel
 from torsiograph.numerics.matrices import mirror_lower
-from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns, from_radians
+from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns
 
 HISTOGRAM_BINS = 32
 _STEPS_PER_BIN = STEPS // HISTOGRAM_BINS
@@ -68,7 +68,9 @@ def wrapped_deviations(
     if mean is None:
         mean = distribution(turns, folded).mean
     deviations = np.empty(turns.shape, np.float32)
-    _deviate(_frozen(turns), folded.astype(np.int16), from_radians(mean), deviations)
+    # Rounding up cuts the circle exactly opposite the mean, where a flipped ring has its well.
+    center = np.ceil(mean / RADIANS_PER_STEP).astype(np.int64).astype(np.int16)
+    _deviate(_frozen(turns), folded.astype(np.int16), center, deviations)
     return deviations
 
 

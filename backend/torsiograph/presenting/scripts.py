@@ -34,6 +34,7 @@ cmd.dss("tg_structure")
 cmd.show_as("cartoon", "tg_structure")
 cmd.color("gray80", "tg_structure")
 cmd.show("sticks", "tg_structure and hetatm and not hydro")
+cmd.show("lines", "tg_structure and name CA+CB")
 cmd.set("cartoon_flat_sheets", 0, "tg_structure")
 cmd.set("cartoon_transparency", {transparency}, "tg_structure")
 for tg_color, tg_ranks in tg_colors:
@@ -67,25 +68,24 @@ namespace eval ::torsiograph_scene {{
     mol bondsrecalc $molecule
     mol reanalyze $molecule
 
-    proc represent {{style selection color}} {{
-        variable molecule
-        set index [molinfo $molecule get numreps]
-        mol addrep $molecule
-        mol modstyle $index $molecule {{*}}$style
-        mol modselect $index $molecule $selection
-        mol modcolor $index $molecule ColorID $color
-    }}
+    mol addrep $molecule
+    mol modstyle 0 $molecule Tube {tube_radius} 16
+    mol modselect 0 $molecule all
+    mol modcolor 0 $molecule {coloring}
+
     # The scene's colours borrow the last entries of the colour scale.
+    mol scaleminmax $molecule 0 [colorinfo num] [expr {{[colorinfo max] - 1}}]
     set first_color [expr {{[colorinfo max] - [llength $colors]}}]
     set color $first_color
     foreach row $colors {{
         color change rgb $color {{*}}[lrange $row 0 2]
         if {{[llength $row] > 3}} {{
-            represent {{Tube 0.45 16}} "index [lrange $row 3 end]" $color
+            set colored [atomselect $molecule "index [lrange $row 3 end]"]
+            $colored set user [expr {{$color + 0.5}}]
+            $colored delete
         }}
         incr color
     }}
-    represent {{Tube 0.2 16}} all 6
     foreach row $cylinders {{
         graphics $molecule color [expr {{$first_color + [lindex $row 7]}}]
         graphics $molecule cylinder [lrange $row 0 2] [lrange $row 3 5] \\
@@ -138,6 +138,8 @@ def vmd_script(scene: Scene, protein: Protein) -> str:
         atoms=_tcl_rows(zip(*(column.tolist() for column in columns), strict=True)),
         cylinders=_tcl_rows(cylinders),
         colors=_tcl_rows([*np.round(rgb(color), 3), *colored.get(color, ())] for color in colors),
+        tube_radius=0.5 if colored else 0.2,
+        coloring="User" if colored else "ColorID 6",
         legend=tcl_word(_legend(scene)),
     )
 

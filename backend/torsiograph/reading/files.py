@@ -53,7 +53,7 @@ def parsing(path: Path, kind: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (TorsiographError, MemoryError):
+    except TorsiographError:
         raise
     except Exception as error:
         cause = getattr(error, "strerror", None) or str(error) or type(error).__name__

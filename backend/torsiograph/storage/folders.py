@@ -13,7 +13,7 @@ from torsiograph import progress
 from torsiograph.errors import StorageError
 from torsiograph.model.protein import Protein
 from torsiograph.model.results.base import Result, result_class
-from torsiograph.model.tables import Table
+from torsiograph.model.tables import Table, row_count
 from torsiograph.storage import atomic
 from torsiograph.storage.arrays import read_array, write_array
 from torsiograph.storage.csv_tables import column_types, parse_csv, write_csv
@@ -82,6 +82,8 @@ def is_result(folder: Path) -> bool:
 def load(folder: str | os.PathLike[str]) -> Result:
     """Open a result folder. Large arrays are mapped, not read."""
     folder = Path(folder).expanduser()
+    if not folder.exists():
+        atomic.clear_abandoned(folder.resolve().parent)
     if not is_result(folder):
         cause = f"has no readable {SUMMARY}" if folder.exists() else "does not exist"
         raise StorageError(f"{folder} {cause}. Give a result folder that torsiograph wrote.")
@@ -110,7 +112,10 @@ def _write(result: Result, folder: Path, inherited: Protein | None) -> None:
         "version": __version__,
         **result.summary,
         "contents": {
-            "tables": {name: column_types(table) for name, table in result.tables.items()},
+            "tables": {
+                name: {"rows": row_count(table), "columns": column_types(table)}
+                for name, table in result.tables.items()
+            },
             "arrays": list(result.arrays),
             "parts": list(result.parts),
             "own_protein": result.protein is not inherited,
@@ -173,25 +178,28 @@ def _damaged(path: Path, error: Exception) -> StorageError:
 class _StoredTables(Mapping[str, Table]):
     """Read at once, so that the folder may change afterwards, but parsed when first needed."""
 
-    def __init__(self, folder: Path, types: dict[str, dict[str, str]]) -> None:
-        self._folder, self._types = folder, types
+    def __init__(self, folder: Path, shapes: dict[str, dict[str, Any]]) -> None:
+        self._folder, self._shapes = folder, shapes
         self._tables: dict[str, bytes | Table] = {
-            name: (folder / f"{name}.csv").read_bytes() for name in types
+            name: (folder / f"{name}.csv").read_bytes() for name in shapes
         }
 
     def __getitem__(self, name: str) -> Table:
         if isinstance(table := self._tables[name], bytes):
             try:
-                table = self._tables[name] = parse_csv(table, self._types[name])
+                table = parse_csv(table, self._shapes[name]["columns"])
+                if row_count(table) != (rows := self._shapes[name]["rows"]):
+                    raise ValueError(f"it has {row_count(table):,} rows in place of {rows:,}")
+                self._tables[name] = table
             except ValueError as error:
                 raise _damaged(self._folder / f"{name}.csv", error) from error
         return table
 
     def __contains__(self, name: object) -> bool:
-        return name in self._types
+        return name in self._shapes
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._types)
+        return iter(self._shapes)
 
     def __len__(self) -> int:
-        return len(self._types)
+        return len(self._shapes)

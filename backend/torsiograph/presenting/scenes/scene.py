@@ -14,8 +14,8 @@ from torsiograph.model.tables import Table
 from torsiograph.presenting.kinds import module_for
 
 MOST_CYLINDERS = 100_000
-# Neighbours along the chain are always coupled, and would drown the rest.
-DEFAULT_SEPARATION = 3
+# Neighbours along the chain, up to one turn of a helix, are always coupled and drown the rest.
+DEFAULT_SEPARATION = 5
 THINNEST, THICKEST = 0.06, 0.45
 
 
@@ -78,7 +78,9 @@ def readable(wanted: EdgeFilter, protein: Protein) -> EdgeFilter:
     """Fill what the user left open, so that the default view can be read."""
     unlimited = wanted.top is None and wanted.percentile is None
     default_top = 20 if wanted.source else int(np.clip(len(protein.residues), 20, 1000))
-    separation = DEFAULT_SEPARATION if wanted.separation is None else wanted.separation
+    separation = wanted.separation
+    if separation is None:
+        separation = min(DEFAULT_SEPARATION, len(protein.residues) // 3)
     return replace(
         wanted,
         top=default_top if unlimited else min(wanted.top or MOST_CYLINDERS, MOST_CYLINDERS),

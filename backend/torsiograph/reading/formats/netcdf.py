@@ -41,7 +41,7 @@ class NetcdfFrames(FrameSource):
             self.note_cut()
 
     def read(self, frames: NDArray[np.int64], atoms: int) -> Chunk:
-        with _open(self._path, self.frame_count) as file:
+        with _open(self._path, self.frame_count) as file, np.errstate(all="ignore"):
 
             def rows(name: str, leading: int) -> NDArray[np.float32]:
                 values = file.variables[name].data

@@ -1,0 +1,173 @@
+"""Each format gives the angles that MDTraj measures."""
+
+import gzip
+import shutil
+import struct
+import subprocess
+
+import gemmi
+import MDAnalysis
+import mdtraj
+import numpy as np
+import pytest
+
+import torsiograph as tg
+from benchmarks import recipe
+from tests.support import molecules
+from tests.support.data import example
+from tests.support.molecules import bpti, degrees_apart, written
+
+TOPOLOGY = example("oxidized")[0]
+
+
+def assert_measures(angles, trajectory, tolerance=0.01):
+    radians, labels, _ = recipe.dihedrals(trajectory)
+    assert sorted(angles.labels) == sorted(labels)
+    order = [labels.index(label) for label in angles.labels]
+    assert degrees_apart(angles.degrees(), np.degrees(radians[:, order])) < tolerance
+
+
+@pytest.mark.parametrize(
+    "extension", ["xtc", "trr", "dcd", "nc", "pdb", "pdb.gz", "gro", "mdcrd", "xyz", "lammpstrj"]
+)
+def test_trajectories_under_any_name(tmp_path, capfd, extension):
+    bpti().save(tmp_path / f"run.{extension}")
+    path = (tmp_path / f"run.{extension}").rename(tmp_path / f"Réplica, 1.{extension.upper()}")
+    capfd.readouterr()
+    assert_measures(tg.read_angles(TOPOLOGY, path), bpti())
+    assert capfd.readouterr().out == ""
+
+
+@pytest.mark.parametrize("extension", ["xtc", "trr", "dcd", "nc", "pdb", "gro"])
+@pytest.mark.parametrize("missing", [0.02, 0.5, 0.97])
+def test_a_cut_file_gives_its_whole_frames(tmp_path, extension, missing):
+    path, sizes = tmp_path / f"run.{extension}", []
+    for frames in 11, 12:
+        bpti(frames).save(path)
+        sizes.append(path.stat().st_size)
+    path.write_bytes(path.read_bytes()[: int(sizes[1] - missing * (sizes[1] - sizes[0]))])
+    angles = tg.read_angles(TOPOLOGY, path)
+    assert_measures(angles, bpti(11))
+    assert "11 whole frames" in " ".join(angles.notes)
+
+
+def test_trr_frames_without_positions_are_skipped(tmp_path):
+    frames = bpti(6)
+    with MDAnalysis.lib.formats.libmdaxdr.TRRFile(str(tmp_path / "run.trr"), "w") as file:
+        for xyz, box in zip(frames.xyz.copy(), frames.unitcell_vectors, strict=True):
+            file.write(xyz.copy(), None, None, box, 0, 0, 0, len(xyz))
+            file.write(None, xyz, None, box, 0, 0, 0, len(xyz))
+    angles = tg.read_angles(TOPOLOGY, tmp_path / "run.trr")
+    assert_measures(angles, frames)
+    assert "skipped 6 frames" in angles.notes[0]
+
+
+def test_big_endian_dcd(tmp_path):
+    frames = bpti(4)
+
+    def record(data):
+        return struct.pack(">i", len(data)) + data + struct.pack(">i", len(data))
+
+    head = record(b"CORD" + struct.pack(">20i", 4, *[0] * 18, 24))
+    head += record(struct.pack(">i", 1) + b" " * 80) + record(struct.pack(">i", frames.n_atoms))
+    body = (record((10 * axis).astype(">f4").tobytes()) for xyz in frames.xyz for axis in xyz.T)
+    (tmp_path / "run.dcd").write_bytes(head + b"".join(body))
+    assert_measures(tg.read_angles(TOPOLOGY, tmp_path / "run.dcd"), frames)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_library_objects():
+    assert_measures(tg.read_angles(bpti()), bpti())
+    universe = MDAnalysis.Universe(TOPOLOGY, bpti().xyz * 10)
+    universe.trajectory[7]
+    assert_measures(tg.read_angles(universe), bpti())
+    assert universe.trajectory.frame == 7
+    assert tg.read_angles(universe.select_atoms("resid 3:9")).labels[0] == ("A:3", "psi")
+
+
+def test_gzipped_mmcif_uses_the_authors_ids(tmp_path):
+    rows = molecules.atoms(chain="H", number=lambda atom: atom["number"] + 100)
+    structure = gemmi.read_pdb_string(molecules.pdb_text(rows))
+    structure.setup_entities()
+    structure.assign_label_seq_id(force=True)
+    path = tmp_path / "model.CIF.GZ"
+    path.write_bytes(gzip.compress(structure.make_mmcif_document().as_string().encode()))
+    angles = tg.read_angles(path)
+    assert angles.summary["disulfides"][0] == ["H:105", "H:155"]
+    assert degrees_apart(angles.degrees(), tg.read_angles(bpti(1)).degrees()) < 0.01
+
+
+def test_pdb_as_saved_on_windows(tmp_path):
+    text = molecules.pdb_text(molecules.atoms()).replace("\n", "\r\n")
+    (tmp_path / "a.ent").write_bytes(b"\xef\xbb\xbf" + text.encode() + b"REMARK \xc5ngstr\xf6m\r\n")
+    assert_measures(tg.read_angles(tmp_path / "a.ent"), bpti(1))
+
+
+def test_psf_keeps_segments_and_insertion_codes(tmp_path):
+    rows = molecules.atoms(
+        segment="PROA",
+        number=lambda atom: 13 if atom["number"] == 14 else atom["number"],
+        icode=lambda atom: "A" * (atom["number"] == 14),
+    )
+    angles = tg.read_angles(written(tmp_path / "a.psf", molecules.psf_text(rows)), bpti(2))
+    assert ["PROA:13A", "PROA:38"] in angles.summary["disulfides"]
+
+
+def test_prmtop_counts_from_one(tmp_path):
+    frame = bpti(1)
+    residues = list(frame.topology.residues)
+    sections = {
+        "TITLE": ("20a4", ["test"]),
+        "POINTERS": ("10I8", [frame.n_atoms, *[0] * 10, len(residues), *[0] * 19]),
+        "ATOM_NAME": ("20a4", [atom.name for atom in frame.topology.atoms]),
+        "RESIDUE_LABEL": ("20a4", [residue.name for residue in residues]),
+        "RESIDUE_POINTER": ("10I8", [residue.atom(0).index + 1 for residue in residues]),
+    }
+    for terms in "BONDS", "ANGLES", "DIHEDRALS":
+        sections |= {f"{terms}_{which}_HYDROGEN": ("10I8", []) for which in ("INC", "WITHOUT")}
+    lines = ["%VERSION  VERSION_STAMP = V0001.000"]
+    for flag, (layout, values) in sections.items():
+        count, cell = (20, "{:4}") if layout == "20a4" else (10, "{:8d}")
+        lines += [f"%FLAG {flag}", f"%FORMAT({layout})"]
+        lines += [
+            "".join(map(cell.format, values[i : i + count])) for i in range(0, len(values), count)
+        ]
+    path = written(tmp_path / "a.PARM7", "\n".join([*lines, ""]))
+    assert_measures(tg.read_angles(path, bpti(2)), bpti(2))
+
+
+def test_tpr_keeps_the_users_numbers(tmp_path, program):
+    rows = molecules.atoms(number=lambda atom: atom["number"] + 300)
+    written(tmp_path / "a.pdb", molecules.pdb_text(rows))
+    written(tmp_path / "a.mdp", "integrator = steep\n")
+    for words in (
+        "pdb2gmx -f a.pdb -ff amber99sb-ildn -water none -ignh -o b.gro",
+        "editconf -f b.gro -box 8 -o c.gro",
+        "grompp -f a.mdp -c c.gro -o a.tpr -maxwarn 5",
+    ):
+        subprocess.run(
+            [program("gmx"), *words.split()], cwd=tmp_path, check=True, capture_output=True
+        )
+    shutil.move(tmp_path / "a.tpr", tmp_path / "é.TPR")
+    angles = tg.read_angles(tmp_path / "é.TPR", tmp_path / "c.gro")
+    assert angles.summary["disulfides"][1] == ["A:314", "A:338"]
+    assert angles.labels == tg.read_angles(tmp_path / "c.gro").labels
+
+
+@pytest.mark.parametrize("extension", ["xtc", "trr", "dcd", "nc", "pdb", "gro", "cif", "psf", "tpr", "prmtop", "h5", "docx"])  # fmt: skip
+def test_a_file_of_junk_is_refused_by_name(tmp_path, extension):
+    path = tmp_path / f"junk.{extension}"
+    path.write_bytes(np.random.default_rng(0).bytes(3000))
+    for inputs in (path,), (TOPOLOGY, path):
+        with pytest.raises(tg.TorsiographError, match=f"junk.{extension}"):
+            tg.read_angles(*inputs)
+
+
+def test_mdtraj_without_residue_numbers_counts_from_one():
+    frames, system = bpti(1), mdtraj.Topology()
+    chain = system.add_chain()
+    for old in frames.topology.residues:
+        residue = system.add_residue(old.name, chain)
+        for atom in old.atoms:
+            system.add_atom(atom.name, atom.element, residue)
+    assert_measures(tg.read_angles(mdtraj.Trajectory(frames.xyz, system)), frames)

@@ -1,0 +1,113 @@
+import csv
+import json
+import shutil
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import torsiograph as tg
+from tests.support.shell import contents
+from torsiograph import scratch
+from torsiograph.storage.csv_tables import column_types, parse_csv, write_csv
+
+
+@pytest.fixture
+def saved(tmp_path, oxidized):
+    return oxidized.save(tmp_path / "result", figures=False)
+
+
+@pytest.mark.parametrize("largest_in_memory", [1000, scratch.LARGEST_IN_MEMORY])
+def test_a_copied_result_opens_whole(tmp_path, oxidized, monkeypatch, largest_in_memory):
+    monkeypatch.setattr(scratch, "LARGEST_IN_MEMORY", largest_in_memory)
+    saved = tg.network(oxidized.angles).save(tmp_path / "result", figures=False)
+    loaded = tg.load(shutil.move(saved, tmp_path / "elsewhere"))
+    assert loaded.summary == oxidized.summary
+    assert loaded.protein.residues == oxidized.protein.residues
+    assert loaded.protein.disulfides == oxidized.protein.disulfides
+    np.testing.assert_array_equal(loaded.matrix, oxidized.matrix)
+    np.testing.assert_array_equal(loaded.angles.replicates, oxidized.angles.replicates)
+    np.testing.assert_array_equal(
+        loaded.protein.structure.frames, oxidized.protein.structure.frames
+    )
+    np.testing.assert_allclose(loaded.table("edges").weight, oxidized.table("edges").weight, 1e-6)
+    suffixes = {path.suffix for path in contents(tmp_path)}
+    assert suffixes == {".json", ".csv", ".npy", ".pdb"}
+
+
+def test_the_stored_structure_has_the_same_ids_and_angles(saved, oxidized):
+    again = tg.read_angles(saved / "structure.pdb")
+    assert again.labels == oxidized.labels
+    np.testing.assert_allclose(again.degrees()[0], oxidized.angles.degrees()[0], atol=0.01)
+
+
+def test_overwriting_keeps_the_users_own_files(saved, reduced):
+    (saved / "thoughts.txt").write_text("mine")
+    reduced.save(saved, overwrite=True, figures=False)
+    assert (saved / "thoughts.txt").read_text() == "mine"
+    assert len(tg.load(saved).summary["disulfides"]) == 2
+
+
+@pytest.mark.parametrize("name", ["thesis.tex", "summary.json"])
+def test_only_a_result_is_overwritten(tmp_path, oxidized, name):
+    (tmp_path / name).write_text('{"format": 1}')
+    with pytest.raises(tg.TorsiographError, match="not a torsiograph result"):
+        oxidized.save(tmp_path, overwrite=True)
+    assert list(contents(tmp_path)) == [tmp_path / name]
+
+
+@pytest.mark.parametrize(
+    "name", ["matrix.npy", "edges.csv", "angles/angles-2.npy", "protein/protein.json"]
+)
+@pytest.mark.parametrize("share", [None, 0.5])
+def test_a_damaged_result(saved, name, share):
+    data = (saved / name).read_bytes()
+    if share:
+        (saved / name).write_bytes(data[: int(share * len(data))])
+    else:
+        (saved / name).unlink()
+    with pytest.raises(tg.TorsiographError, match="damaged or incomplete"):
+        tg.load(saved).table("edges")
+
+
+def test_a_result_from_the_future(saved):
+    summary = json.loads((saved / "summary.json").read_text())
+    (saved / "summary.json").write_text(json.dumps(summary | {"format": 99}))
+    with pytest.raises(tg.TorsiographError, match="newer torsiograph"):
+        tg.load(saved)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+@pytest.mark.parametrize("moment", ["write_text", "rename", "replace"])
+def test_a_writer_killed_at_any_moment(saved, oxidized, moment):
+    before = contents(saved.parent)
+    script = (
+        "import os, pathlib, sys, torsiograph as tg\n"
+        f"pathlib.Path.{moment} = lambda *_, **__: os.kill(os.getpid(), 9)\n"
+        "tg.load(sys.argv[1]).save(sys.argv[1], overwrite=True, figures=False)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, saved]).returncode == -signal.SIGKILL
+    np.testing.assert_array_equal(tg.load(saved).matrix, oxidized.matrix)
+    shutil.rmtree(oxidized.save(saved.parent / "next", figures=False))
+    assert contents(saved.parent) == before
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(st.text(st.sampled_from("=+-@'\",\n\r\t NA1é:"), max_size=5), min_size=1))
+def test_text_in_tables_stays_text(tmp_path_factory, cells):
+    path = tmp_path_factory.getbasetemp() / "table.csv"
+    table = {
+        "text": np.array(cells),
+        "flag": np.ones(len(cells), bool),
+        "value": np.full(len(cells), np.nan),
+    }
+    write_csv(path, [table])
+    with path.open(newline="", encoding="utf-8") as file:
+        rows = list(csv.reader(file))[1:]
+    assert not any(row[0].startswith(("=", "+", "-", "@", "\t", "\r")) for row in rows)
+    assert {row[1] for row in rows} == {"true"}
+    np.testing.assert_equal(parse_csv(path.read_bytes(), column_types(table)), table)
