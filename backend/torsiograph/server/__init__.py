@@ -1,0 +1,1 @@
+"""ZeroMQ in front of the catalogue. docs/protocol.md describes what travels."""

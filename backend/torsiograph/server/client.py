@@ -1,0 +1,141 @@
+"""The Python client: the operations of the command line, on a running backend."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import zmq
+
+from torsiograph import errors, progress
+from torsiograph.operations.catalogue import Outcome
+from torsiograph.server import protocol
+from torsiograph.server.protocol import PROTOCOL, BackendError, Connection
+
+SILENT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: dict[str, Any]
+    attachments: list[bytes]
+
+
+def connect(connection_file: str | os.PathLike[str] | None = None) -> "Client":
+    """Attach to the backend that `torsiograph serve` started, or to that of a connection file."""
+    file = Path(connection_file or protocol.DEFAULT_CONNECTION_FILE).expanduser()
+    return Client(Connection.read(file))
+
+
+class Client:
+    """Each operation is a method, as in `client.network(topology, trajectories, output=folder)`.
+
+    Paths are the backend's. One thread at a time may use a client.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self._ids = connection, count(1)
+        self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
+        self._socket.setsockopt(zmq.LINGER, 200)
+        # ZeroMQ's own threads trade heartbeats, so a busy backend is never taken for a dead one.
+        self._socket.setsockopt(zmq.HEARTBEAT_IVL, 1000)
+        self._socket.setsockopt(zmq.HEARTBEAT_TIMEOUT, 1000 * SILENT_SECONDS)
+        self._socket.setsockopt(zmq.HANDSHAKE_IVL, 1000 * SILENT_SECONDS)
+        self._losses = self._socket.get_monitor_socket(zmq.EVENT_DISCONNECTED | zmq.EVENT_CLOSED)
+        self._socket.connect(connection.address)
+        try:
+            self.request("ping")
+        except BaseException:
+            self.close()
+            raise
+
+    def request(self, method: str, *attachments: bytes, **parameters: Any) -> Reply:
+        """Call any method of the protocol. Its progress goes to `progress.listening`."""
+        request_id = self._send(method, parameters, attachments)
+        try:
+            status, reply = self._await(request_id)
+        except (KeyboardInterrupt, errors.CancelledError):
+            self._send("cancel", {"id": request_id})
+            raise
+        if status == "error":
+            raise _error_type(reply.body["kind"])(reply.body["message"])
+        return reply
+
+    def run(self, operation: str, *by_position: Any, **arguments: Any) -> Outcome:
+        """Run an operation of the catalogue. A list of files may also be given one by one."""
+        parameters = self.operations.get(operation, {}).get("parameters", [])
+        values = list(by_position)
+        for parameter in (each for each in parameters if each["positional"]):
+            if parameter["many"] and values and not isinstance(values[0], list | tuple):
+                values = [values]
+            if values:
+                arguments[parameter["name"]] = values.pop(0)
+        if values and parameters:
+            raise errors.ArgumentError(f"{operation} takes {values[0]!r} only by name.")
+        return Outcome(**self.request("run", operation=operation, arguments=arguments).body)
+
+    @cached_property
+    def operations(self) -> dict[str, dict[str, Any]]:
+        """The backend's operations by name, each with its `help` and `parameters`."""
+        return {each["name"]: each for each in self.request("catalogue").body["operations"]}
+
+    def close(self) -> None:
+        """Disconnect. The backend goes on."""
+        if not self._socket.closed:
+            self._socket.disable_monitor()
+            self._losses.close()
+            self._socket.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __getattr__(self, name: str) -> Callable[..., Outcome]:
+        if name.startswith("_") or (operation := name.replace("_", " ")) not in self.operations:
+            raise AttributeError(f"The backend offers no {name}.")
+        return partial(self.run, operation)
+
+    def _send(self, method: str, parameters: Any, attachments: Sequence[bytes] = ()) -> str:
+        if self._socket.closed:
+            raise BackendError("This client is closed. Call connect() again.")
+        request_id = str(next(self._ids))
+        header = f"{PROTOCOL} {self._connection.key} {request_id} json {method}"
+        body = msgspec.json.encode(parameters, enc_hook=_plain)
+        self._socket.send_multipart([header.encode(), body, *attachments])
+        return request_id
+
+    def _await(self, request_id: str) -> tuple[str, Reply]:
+        while True:
+            if self._socket not in zmq.select([self._socket, self._losses], [], [])[0]:
+                self.close()
+                raise BackendError(
+                    f"The backend at {self._connection.address} has stopped, or cannot be "
+                    "reached. Start one with torsiograph serve, and connect again."
+                )
+            header, body, *attachments = self._socket.recv_multipart()
+            _, answered, status = header.decode().split()
+            reply = Reply(msgspec.json.decode(body), attachments)
+            if answered not in (request_id, "-"):
+                continue
+            if status != "progress":
+                return status, reply
+            progress.report(**reply.body)
+
+
+def _plain(value: Any) -> Any:
+    with suppress(AttributeError):
+        return value.tolist()
+    return os.fspath(value)
+
+
+def _error_type(kind: str) -> type[errors.TorsiographError]:
+    found = getattr(errors, kind, None) or getattr(protocol, kind, None)
+    is_ours = isinstance(found, type) and issubclass(found, errors.TorsiographError)
+    return found if is_ours else errors.TorsiographError  # type: ignore[return-value]

@@ -1,0 +1,182 @@
+"""A viewer's atoms, and where the residues of a result lie among them."""
+
+import math
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Literal
+from weakref import WeakKeyDictionary
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.errors import InputError, SelectionError
+from torsiograph.model.alignment import Matching, match_residues
+from torsiograph.model.atoms import Atoms
+from torsiograph.model.protein import Protein
+from torsiograph.model.residues import Residues
+from torsiograph.reading import chemistry
+from torsiograph.reading.groups import group_atoms
+from torsiograph.reading.naming import name_residues
+from torsiograph.server.methods import Answer, Request, method
+from torsiograph.server.protocol import ProtocolError
+from torsiograph.server.workspace import locate
+
+Indices = NDArray[np.intp]
+Word = Annotated[str, msgspec.Meta(max_length=32)]
+Integer = Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)]
+
+# Distances between the Cα atoms of successive residues, in Å.
+_LONGEST_STEP, _BOX_JUMP = 4.3, 12.0
+
+
+class Columns(msgspec.Struct, forbid_unknown_fields=True):
+    index: list[Integer]
+    name: list[Word]
+    residue_name: list[Word]
+    number: list[Integer]
+    element: list[Word] | None = None
+    chain: list[Word] | None = None
+    segment: list[Word] | None = None
+    icode: list[Word] | None = None
+    altloc: list[Word] | None = None
+
+
+class Molecule:
+    """`index` is the viewer's own index of each atom, and `residue` that of its residue, or -1."""
+
+    def __init__(
+        self, viewer: str, name: str, atoms: Atoms, index: Indices, coordinates: NDArray[np.float32]
+    ) -> None:
+        self.name, self.index, self.coordinates = name, index, coordinates
+        self._as_reported = atoms
+        self.atoms = _without_invented_chains(atoms) if viewer == "vmd" else atoms
+        self._groups = groups = group_atoms(self.atoms)
+        known = [name for name in set(groups.names.tolist()) if chemistry.code_by_name(name)]
+        has_n, has_alpha, has_c = (groups.atom_named(name) >= 0 for name in ("N", "CA", "C"))
+        self._members = np.flatnonzero(has_alpha & (np.isin(groups.names, known) | has_n & has_c))
+        if not len(self._members):
+            raise InputError(f"{name} holds no protein. Choose a molecule that does.")
+        # The spare last entry is for second alternate locations, whose group is -1.
+        residue_of_group = np.full(len(groups) + 1, -1)
+        residue_of_group[self._members] = np.arange(len(self._members))
+        self.residue = residue_of_group[groups.of_atom]
+        self._placements: WeakKeyDictionary[Protein, Placement] = WeakKeyDictionary()
+
+    @cached_property
+    def residues(self) -> Residues:
+        return self._named(self.atoms)
+
+    def rows_named(self, name: str) -> Indices:
+        """For each residue, the row of its atom `name`, or -1."""
+        return self._groups.atom_named(name)[self._members]
+
+    def residues_holding(self, indices: Sequence[int]) -> Indices:
+        found = np.unique(self.residue[np.isin(self.index, indices)])
+        return found[found >= 0]
+
+    def place(self, protein: Protein) -> "Placement":
+        if protein not in self._placements:
+            namings = [self.residues]
+            if self.atoms is not self._as_reported:  # the chains may be the file's after all
+                namings.append(self._named(self._as_reported))
+            own = max(namings, key=lambda each: np.isin(protein.residues.ids, each.ids).sum())
+            matching = match_residues(protein.residues, own, ("The result", self.name))
+            self._placements[protein] = Placement(
+                matching.partners(len(protein.residues)),
+                _match_notes(matching, protein.residues, self.name),
+            )
+        return self._placements[protein]
+
+    def _named(self, atoms: Atoms) -> Residues:
+        groups = self._groups
+        firsts = atoms.take(groups.first_atom[self._members])
+        codes = [
+            chemistry.code_by_name(name) or chemistry.parent_code(name, groups.named_atoms(group))
+            for name, group in zip(
+                firsts.residue_name.tolist(), self._members.tolist(), strict=True
+            )
+        ]
+        steps = np.linalg.norm(np.diff(self.coordinates[self.rows_named("CA")], axis=0), axis=1)
+        is_end = np.any([self.rows_named(o) >= 0 for o in chemistry.SECOND_CARBOXYL_OXYGENS], 0)
+        # A chain that is split across the periodic box goes on.
+        jumps = (steps > _BOX_JUMP) & (np.diff(firsts.number) == 1) & ~is_end[:-1]
+        return name_residues(firsts, codes, np.r_[False, (steps <= _LONGEST_STEP) | jumps])[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """`partners` has, for each residue of a result, that of the molecule, or -1."""
+
+    partners: Indices
+    notes: list[str]
+
+
+@method
+def atoms(request: Request, viewer: Literal["pymol", "vmd"], name: str, columns: Columns) -> Answer:
+    given = {key: each for key, each in msgspec.structs.asdict(columns).items() if each is not None}
+    if len({len(column) for column in given.values()}) > 1:
+        raise ProtocolError("The columns of the atom table differ in length.")
+    if not (index := given.pop("index")):
+        raise InputError(f"{name} holds no protein. Choose a molecule that does.")
+    coordinates = floats(request.attachments, 0, (len(index), 3))[0]
+    molecule = Molecule(viewer, name, Atoms.from_columns(**given), np.array(index), coordinates)
+    handle = secrets.token_hex(8)
+    request.workspace.molecules.put(handle, molecule, len(index))
+    return {"atoms": handle, "residues": molecule.residues.ids}
+
+
+@method
+def match(request: Request, result: str, atoms: str) -> Answer:
+    protein = request.workspace.result(locate(result)).protein
+    placement = request.workspace.molecule(atoms).place(protein)
+    matched = (placement.partners >= 0).sum()
+    return {"matched": matched, "total": len(protein.residues), "notes": placement.notes}
+
+
+@method
+def residues(
+    request: Request, atoms: str, indices: list[Integer], result: str | None = None
+) -> Answer:
+    molecule = request.workspace.molecule(atoms)
+    held = molecule.residues_holding(indices)
+    ids = molecule.residues.ids[held]
+    if result is not None:
+        protein = request.workspace.result(locate(result)).protein
+        ids = protein.residues.ids[np.isin(molecule.place(protein).partners, held)]
+    if not len(ids):
+        what = "amino acid" if result is None else "residue of the result"
+        raise SelectionError(f"The selection holds no {what} in {molecule.name}. Choose another.")
+    return {"residues": ids, "selection": ",".join(ids.tolist())}
+
+
+def floats(attachments: list[bytes], position: int, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """An attachment as one or more arrays of this shape."""
+    data, size = b"".join(attachments[position : position + 1]), 4 * math.prod(shape)
+    if not data or len(data) % size:
+        raise ProtocolError(
+            f"Attachment {position + 1} has {len(data):,} bytes, but each frame takes {size:,}."
+        )
+    return np.frombuffer(data, "<f4").reshape(-1, *shape)
+
+
+def _without_invented_chains(atoms: Atoms) -> Atoms:
+    """VMD turns a blank chain into X, and gives a PSF the initials of its segments as chains."""
+    alphas = atoms.take(np.flatnonzero(atoms.name == "CA"))
+    if not ((alphas.chain == "X").all() or (alphas.chain == alphas.segment.astype("U1")).all()):
+        return atoms
+    return replace(atoms, chain=np.zeros(len(atoms), "U1"))
+
+
+def _match_notes(matching: Matching, residues: Residues, name: str) -> list[str]:
+    notes = []
+    if not matching.by_id:
+        notes.append(f"{name} has other residue ids than the result, and was matched by sequence.")
+    if missing := len(residues) - len(matching):
+        notes.append(f"{name} lacks {missing:,} of the result's {len(residues):,} residues.")
+    if len(mutated := residues.ids[matching.first[matching.mutated]]):
+        listed = ", ".join(mutated[:6]) + f" and {len(mutated) - 6} more" * (len(mutated) > 6)
+        notes.append(f"{name} has another amino acid than the result at {listed}.")
+    return notes

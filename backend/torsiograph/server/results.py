@@ -1,0 +1,70 @@
+"""What a viewer shows of a result besides its scene."""
+
+import inspect
+import io
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from torsiograph.presenting.figures.gallery import draw, gallery, style
+from torsiograph.presenting.kinds import module_for
+from torsiograph.presenting.scenes.coloring import columns_of
+from torsiograph.server.methods import Answer, Request, method
+from torsiograph.server.workspace import locate
+from torsiograph.storage.pdb import pdb_text
+
+
+@method
+def open_(request: Request, result: str, directory: str | None = None) -> Answer:
+    folder = locate(result, directory)
+    opened = request.workspace.result(folder)
+    return {
+        "result": str(folder.resolve()),
+        "name": folder.resolve().name,
+        "kind": opened.kind,
+        "findings": opened.findings,
+        "notes": opened.notes,
+        "summary": dict(opened.summary),
+        "residues": opened.protein.residues.ids,
+        "columns": columns_of(opened),
+        "drawable": module_for(opened, "scenes") is not None,
+        "has_structure": opened.protein.structure is not None,
+        "figures": [
+            {"name": name, "caption": " ".join((inspect.getdoc(function) or "").split())}
+            for name, function in gallery(opened).items()
+        ],
+    }
+
+
+@method
+def structure(request: Request, result: str) -> Answer:
+    folder = locate(result)
+    kept = request.workspace.result(folder).protein.require_structure()
+    request.attach(pdb_text(kept).encode("ascii", "replace"))
+    return {"name": folder.resolve().name}
+
+
+@method
+def figure(
+    request: Request,
+    result: str,
+    name: str,
+    width: Annotated[int, Meta(ge=16)] | None = None,
+    format: Literal["png", "gif"] | None = None,
+) -> Answer:
+    """Tk 8.5 reads GIF but not PNG."""
+    from PIL import Image
+
+    folder = locate(result)
+    opened, image = request.workspace.result(folder), io.BytesIO()
+    if name in gallery(opened) and (stored := folder / "figures" / f"{name}.png").is_file():
+        image.write(stored.read_bytes())
+    else:
+        with request.alone(), style():
+            draw(opened, name).savefig(image, format="png", dpi=200)
+    if width or format == "gif":
+        picture, image = Image.open(image).convert("RGB"), io.BytesIO()
+        picture.thumbnail((width or picture.width, picture.height), Image.Resampling.LANCZOS)
+        picture.save(image, format or "png")
+    request.attach(image.getvalue())
+    return {"format": format or "png"}

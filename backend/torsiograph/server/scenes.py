@@ -1,0 +1,76 @@
+"""Scenes in a viewer's own atom indices."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from torsiograph.model.edges import EdgeFilter
+from torsiograph.model.protein import Protein
+from torsiograph.presenting.scenes.coloring import color_by
+from torsiograph.presenting.scenes.scene import Scene, scene_of
+from torsiograph.server.methods import Answer, Request, method
+from torsiograph.server.molecules import Indices, Molecule
+from torsiograph.server.workspace import locate
+
+
+@method
+def draw(
+    request: Request,
+    result: str,
+    atoms: str,
+    top: int | None = None,
+    percentile: float | None = None,
+    kinds: str | None = None,
+    source: str | None = None,
+    separation: int | None = None,
+) -> Answer:
+    opened, molecule = request.workspace.result(locate(result)), request.workspace.molecule(atoms)
+    scene = scene_of(opened, EdgeFilter(top, percentile, kinds, source, separation))
+    return placed(scene, opened.protein, molecule)
+
+
+@method
+def color(request: Request, result: str, atoms: str, column: str) -> Answer:
+    opened, molecule = request.workspace.result(locate(result)), request.workspace.molecule(atoms)
+    return placed(color_by(opened, column), opened.protein, molecule)
+
+
+def placed(scene: Scene, protein: Protein, molecule: Molecule) -> Answer:
+    """A scene of `protein` as it travels, less what lies on residues that the molecule lacks."""
+    partners, cylinders = molecule.place(protein).partners, scene.cylinders
+    ends = partners[cylinders.residues]
+    shown = (ends >= 0).all(axis=1)
+    rows = molecule.rows_named("CA")[ends]
+    for name in np.unique(cylinders.atoms):
+        named = molecule.rows_named(name)[ends]
+        rows = np.where((cylinders.atoms == name) & (named >= 0), named, rows)
+    columns = (*molecule.index[rows].T, cylinders.radii.round(3), cylinders.colors)
+    lost = int((~shown).sum())
+    return {
+        "legend": {"title": scene.legend.title, "entries": scene.legend.entries},
+        "cylinders": list(zip(*(column[shown].tolist() for column in columns), strict=True)),
+        "edges": {
+            "columns": list(scene.edges),
+            "rows": list(zip(*(_cells(each[shown]) for each in scene.edges.values()), strict=True)),
+        },
+        "colors": _colored_atoms(scene, partners, molecule),
+        "notes": [f"{lost:,} edges end on residues that {molecule.name} lacks."] if lost else [],
+    }
+
+
+def _cells(column: np.ndarray) -> list:
+    """Single precision is written with its own few digits: 0.1, and not 0.10000000149."""
+    return (column.astype(str).astype(float) if column.dtype == np.float32 else column).tolist()
+
+
+def _colored_atoms(
+    scene: Scene, partners: Indices, molecule: Molecule
+) -> list[tuple[str, Indices]]:
+    residues = defaultdict(list)
+    for residue, shade in scene.residue_colors.items():
+        if partners[residue] >= 0:
+            residues[shade].append(partners[residue])
+    return [
+        (shade, molecule.index[np.isin(molecule.residue, members)])
+        for shade, members in residues.items()
+    ]

@@ -1,0 +1,120 @@
+"""Frames that a viewer sends in chunks. They wait in a nameless temporary file."""
+
+import secrets
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph import resources
+from torsiograph.errors import InputError
+from torsiograph.numerics.boxes import from_cell
+from torsiograph.reading.angles import read_system
+from torsiograph.reading.sources import ArrayFrames, Topology
+from torsiograph.server.methods import Answer, Request, method
+from torsiograph.server.molecules import Molecule, floats
+from torsiograph.server.protocol import ExpiredError, ProtocolError
+from torsiograph.server.workspace import Workspace
+from torsiograph.storage.folders import check_destination, save
+
+IDLE_SECONDS = 600
+
+
+class Upload:
+    def __init__(self, molecule: Molecule) -> None:
+        self.molecule = molecule
+        self.touched = time.monotonic()
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as this object
+        self._boxes: list[NDArray[np.float32]] = []
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return sum(map(len, self._boxes))
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def append(self, coordinates: NDArray[np.float32], cells: NDArray[np.float32]) -> None:
+        resources.require_disk(
+            2 * coordinates.nbytes,
+            Path(tempfile.gettempdir()),
+            "the next chunk of frames",
+            "Give the trajectory's files instead, which are read in place.",
+        )
+        with self._lock:
+            self._file.write(coordinates.data)
+            self._boxes.append(from_cell(cells[:, :3], cells[:, 3:]))
+            self.touched = time.monotonic()
+
+    def source(self) -> ArrayFrames:
+        self._file.flush()
+        shape = len(self), len(self.molecule.atoms), 3
+        mapped = np.asarray(np.memmap(self._file, "<f4", "r", shape=shape))
+        return ArrayFrames(self.molecule.name, mapped, np.concatenate(self._boxes))
+
+
+@method
+def upload(request: Request, atoms: str, frames: str | None = None) -> Answer:
+    workspace = request.workspace
+    molecule = workspace.molecule(atoms)
+    coordinates = floats(request.attachments, 0, (len(molecule.atoms), 3))
+    cells = np.zeros((len(coordinates), 6), np.float32)
+    if len(request.attachments) > 1:
+        cells = floats(request.attachments, 1, (6,))
+    if len(cells) != len(coordinates):
+        raise ProtocolError(f"{len(coordinates)} frames came with {len(cells)} cells.")
+    kept = take_upload(workspace, frames) if frames else Upload(molecule)
+    if len(kept.molecule.atoms) != len(molecule.atoms):
+        raise ProtocolError("These frames have other atoms than the ones sent before them.")
+    kept.append(coordinates, cells)
+    frames = frames or secrets.token_hex(8)
+    workspace.uploads[frames] = kept
+    return {"frames": frames, "count": len(kept)}
+
+
+def take_upload(workspace: Workspace, handle: str) -> Upload:
+    if (kept := workspace.uploads.pop(handle, None)) is None:
+        raise ExpiredError("The backend does not have these frames. Send them again.")
+    return kept
+
+
+def drop_idle_uploads(workspace: Workspace) -> None:
+    for handle, kept in workspace.uploads.copy().items():
+        if time.monotonic() - kept.touched > IDLE_SECONDS:
+            workspace.uploads.pop(handle, None)
+
+
+@contextmanager
+def as_angles(uploads: Sequence[Upload], values: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The operation's arguments, with a temporary angles result in place of the frames."""
+    check_destination(values["output"], values.get("overwrite", False))
+    first = uploads[0].molecule
+    for other in (each.molecule for each in uploads[1:]):
+        if not all(
+            np.array_equal(getattr(first.atoms, column), getattr(other.atoms, column))
+            for column in ("name", "residue_name")
+        ):
+            raise InputError(
+                f"{other.name} has other atoms than {first.name}, so they are not replicates. "
+                "Analyse each by itself, then compare them."
+            )
+    rest = dict(values)
+    start, stop, stride = (rest.pop(name, None) for name in ("start", "stop", "stride"))
+    if stride is not None and stride < 1:
+        raise InputError(f"stride is {stride}. Give 1 or more.")
+    angles = read_system(
+        Topology(first.name, first.atoms),
+        [each.source() for each in uploads],
+        join=rest.pop("join", False),
+        select=rest.pop("select", None),
+        frames=slice(start, stop, stride),
+        fold=not rest.pop("no_fold", False),
+    )
+    with tempfile.TemporaryDirectory(prefix="torsiograph-") as folder:
+        yield {**rest, "topology": save(angles, Path(folder) / "frames")}

@@ -1,0 +1,94 @@
+"""What a backend keeps between requests, each within a bound."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from torsiograph import resources, scratch
+from torsiograph.model.results.base import Result
+from torsiograph.server.protocol import ExpiredError
+from torsiograph.storage.folders import SUMMARY, load
+
+if TYPE_CHECKING:
+    from torsiograph.server.methods import Request
+    from torsiograph.server.molecules import Molecule
+    from torsiograph.server.uploads import Upload
+
+Value = TypeVar("Value")
+
+_MOST_ATOMS = 2_000_000
+# A mapped array takes no memory for good, but it holds a file open.
+_LEAST_RESULT_BYTES = 16 << 20
+
+
+class Recent(Generic[Value]):
+    """The values used last, as many as fit in `room`, and always the very last."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._entries: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> Value | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: Hashable, value: Value, size: int) -> None:
+        with self._lock:
+            self._entries[key] = value, size
+            self._entries.move_to_end(key)
+            while len(self._entries) > 1 and self._used() > self._room:
+                self._entries.popitem(last=False)
+
+    def _used(self) -> int:
+        return sum(size for _, size in self._entries.values())
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.requests: dict[tuple[bytes, str], Request] = {}
+        self.uploads: dict[str, Upload] = {}
+        self.molecules: Recent[Molecule] = Recent(_MOST_ATOMS)
+        self.job_lock = threading.Lock()
+        self._results: Recent[tuple[Hashable, Result]] = Recent(
+            min(1 << 30, resources.memory() // 8)
+        )
+
+    def result(self, folder: Path) -> Result:
+        """The result in a folder, which is read again if it has been replaced."""
+        stamp = _stamp(folder / SUMMARY)
+        if (kept := self._results.get(folder)) and kept[0] == stamp:
+            return kept[1]
+        result = load(folder)
+        self._results.put(folder, (stamp, result), max(_LEAST_RESULT_BYTES, _footprint(folder)))
+        return result
+
+    def molecule(self, handle: str) -> "Molecule":
+        if (molecule := self.molecules.get(handle)) is None:
+            raise ExpiredError("The backend does not know these atoms. Send them again.")
+        return molecule
+
+
+def locate(path: str, directory: str | None = None) -> Path:
+    """A client's path as an absolute one."""
+    return (Path(directory or "") / Path(path).expanduser()).absolute()
+
+
+def _stamp(file: Path) -> Hashable:
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def _footprint(folder: Path) -> int:
+    """Roughly the bytes of an open result: parsed text grows, large arrays are mapped."""
+    tables = sum(file.stat().st_size for file in folder.rglob("*.csv"))
+    arrays = (file.stat().st_size for file in folder.rglob("*.npy"))
+    return 2 * tables + sum(min(size, scratch.LARGEST_IN_MEMORY) for size in arrays)

@@ -1,0 +1,58 @@
+"""Real backends for tests, and a viewer's way of talking to them."""
+
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import numpy as np
+
+from torsiograph.reading.opening import open_topology
+
+PROGRAM = [sys.executable, "-m", "torsiograph"]
+
+# The same backend, with one more operation: it reports progress until a file appears.
+_WAITING = """
+import time
+from pathlib import Path
+from typing import Annotated
+from torsiograph import cli, progress
+from torsiograph.operations.catalogue import Argument, Outcome, operation
+
+@operation()
+def wait(gate: Annotated[Path, Argument("a file")]) -> Outcome:
+    '''Wait for a file.'''
+    while not gate.exists():
+        progress.report("Waiting", 1, 4)
+        time.sleep(0.02)
+    return Outcome(["It is there."])
+
+cli.run()
+"""
+WAITING_PROGRAM = [sys.executable, "-c", _WAITING]
+
+
+@contextmanager
+def serving(connection_file):
+    """A shared backend that also offers `wait`."""
+    command = [*WAITING_PROGRAM, "serve", "--connection-file", connection_file]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=connection_file.parent) as process:
+        try:
+            assert process.stdout.readline().startswith(b"Serving at tcp://127.0.0.1:")
+            yield process
+        finally:
+            process.send_signal(signal.SIGCONT)
+            process.terminate()
+
+
+def table_of(path):
+    """The columns and coordinates that a viewer would report for a structure file."""
+    topology = open_topology(path)
+    return topology.atoms.columns(), topology.frame[0][0]
+
+
+def register(client, columns, coordinates, viewer="pymol", name="object"):
+    """Returns the handle of the atoms. Their indices count from 0 unless the columns have some."""
+    columns = {"index": np.arange(len(coordinates)), **columns}
+    data = np.asarray(coordinates, "<f4").tobytes()
+    return client.request("atoms", data, viewer=viewer, name=name, columns=columns).body["atoms"]
