@@ -1,9 +1,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from torsiograph.errors import ArgumentError, StorageError
+from torsiograph.errors import ArgumentError
 from torsiograph.operations.catalogue import Option, Outcome, operation
 from torsiograph.operations.options import Edges, ResultFolder
 
@@ -17,7 +17,13 @@ class Contents:
     """What of a result goes into the file."""
 
     edges: Edges
-    column: Annotated[str | None, Option("a residue column to colour by, such as strength")] = None
+    column: Annotated[
+        str | None, Option("a residue column for colours or B-factors, such as strength")
+    ] = None
+    nodes: Annotated[Literal["residues", "dihedrals"], Option("the nodes of a GraphML file")] = (
+        "residues"
+    )
+    table: Annotated[str | None, Option("the table for a CSV file; by default the first")] = None
 
     def scene(self, result: "Result") -> "Scene":
         from torsiograph.presenting.scenes.coloring import color_by
@@ -34,22 +40,54 @@ class Contents:
         return replace(scene, legend=legend, residue_colors=colored.residue_colors)
 
 
-def _write_pml(result: "Result", contents: Contents, draft: Path) -> None:
+def _write_pml(result: "Result", contents: Contents, draft: Path) -> str:
     from torsiograph.presenting.scripts import pymol_script
 
     draft.write_text(pymol_script(contents.scene(result), result.protein), encoding="ascii")
+    return "Open it in PyMOL."
 
 
-def _write_tcl(result: "Result", contents: Contents, draft: Path) -> None:
+def _write_tcl(result: "Result", contents: Contents, draft: Path) -> str:
     from torsiograph.presenting.scripts import vmd_script
 
     draft.write_text(vmd_script(contents.scene(result), result.protein), encoding="ascii")
+    return "Run it with vmd -e, or source it in VMD's Tk console."
 
 
-# For each extension: its writer, and the program that opens it.
-_FORMATS: dict[str, tuple[Callable[["Result", Contents, Path], None], str]] = {
-    ".pml": (_write_pml, "Open it in PyMOL."),
-    ".tcl": (_write_tcl, "Run it with vmd -e, or source it in VMD's Tk console."),
+def _write_graphml(result: "Result", contents: Contents, draft: Path) -> str:
+    from networkx import write_graphml_xml
+
+    from torsiograph.presenting.exports import to_networkx
+
+    graph = to_networkx(result, contents.nodes, contents.edges.filter())
+    write_graphml_xml(graph, draft, named_key_ids=True)
+    return f"It has {len(graph):,} nodes and {graph.size():,} edges, for Cytoscape or Gephi."
+
+
+def _write_csv(result: "Result", contents: Contents, draft: Path) -> str:
+    from torsiograph.presenting.exports import filtered_table
+    from torsiograph.storage.csv_tables import write_csv
+
+    name = contents.table or next(iter(result.tables))
+    write_csv(draft, [filtered_table(result, name, contents.edges.filter())])
+    return f"It holds the table {name}; --table chooses among {', '.join(result.tables)}."
+
+
+def _write_pdb(result: "Result", contents: Contents, draft: Path) -> str:
+    from torsiograph.presenting.exports import pdb_with_column
+
+    text, meaning = pdb_with_column(result, contents.column)
+    draft.write_text(text, encoding="ascii", errors="replace")
+    return meaning
+
+
+# Each writer returns a sentence on what the file holds, or on how to open it.
+_FORMATS: dict[str, Callable[["Result", Contents, Path], str]] = {
+    ".pml": _write_pml,
+    ".tcl": _write_tcl,
+    ".graphml": _write_graphml,
+    ".csv": _write_csv,
+    ".pdb": _write_pdb,
 }
 
 
@@ -60,17 +98,14 @@ def export(
     contents: Contents,
     overwrite: Annotated[bool, Option("replace the file if it exists")] = False,
 ) -> Outcome:
-    """Write a result for another program, in the format of the file's extension."""
+    """Write a result for another program, as .pml, .tcl, .graphml, .csv or .pdb."""
     from torsiograph.storage import atomic
+    from torsiograph.storage.files import check_file
     from torsiograph.storage.folders import load
 
     if output.suffix.lower() not in _FORMATS:
         raise ArgumentError(f"Cannot export to {output}. End its name in {', '.join(_FORMATS)}.")
-    if output.exists() and not overwrite:
-        raise StorageError(
-            f"{output} already exists. Choose another name, or replace it with --overwrite."
-        )
-    write, advice = _FORMATS[output.suffix.lower()]
+    check_file(output, overwrite)
     with atomic.replacing(output) as draft:
-        write(load(result), contents, draft)
+        advice = _FORMATS[output.suffix.lower()](load(result), contents, draft)
     return Outcome([f"Wrote {output}. {advice}"], {"file": str(output.resolve())})

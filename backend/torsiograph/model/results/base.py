@@ -7,15 +7,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from numpy.typing import NDArray
 
 from torsiograph.errors import ArgumentError, InputError
+from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table, to_frame
 
 if TYPE_CHECKING:
+    import networkx
     import pandas as pd
     from matplotlib.figure import Figure
 
@@ -94,6 +96,25 @@ class Result:
         from torsiograph.presenting.figures.gallery import draw
 
         return draw(self, name)
+
+    def report(self, file: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+        """Write one HTML file that shows the result and needs no network."""
+        from torsiograph.presenting.report.page import write_report
+
+        path = Path(file).expanduser()
+        write_report(self, path, overwrite=overwrite)
+        return path
+
+    def to_networkx(
+        self, nodes: Literal["residues", "dihedrals"] = "residues", **edges: Any
+    ) -> "networkx.Graph":
+        """A graph whose nodes and edges carry the columns of the result's tables.
+
+        `top`, `percentile`, `kinds`, `source` and `separation` choose among the edges.
+        """
+        from torsiograph.presenting.exports import to_networkx
+
+        return to_networkx(self, nodes, EdgeFilter(**edges))
 
     def __repr__(self) -> str:
         return "\n".join([f"<torsiograph {self.kind} result>", *self.findings, *self.notes])

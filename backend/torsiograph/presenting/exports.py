@@ -1,0 +1,132 @@
+"""A result as a graph, a table or a structure, for other programs."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+
+from torsiograph.analysis.preparing import require_choice
+from torsiograph.errors import ArgumentError
+from torsiograph.model.dihedrals import KINDS, kind_pairs
+from torsiograph.model.edges import EdgeFilter
+from torsiograph.model.results.base import Result
+from torsiograph.model.results.network import Network
+from torsiograph.model.tables import Table, row_count, take_rows
+from torsiograph.numerics.ranking import share_above
+from torsiograph.presenting.scenes.coloring import residue_values
+from torsiograph.presenting.scenes.residue_graph import ends_of
+from torsiograph.storage.pdb import pdb_text
+
+if TYPE_CHECKING:
+    import networkx
+
+Nodes = Literal["residues", "dihedrals"]
+
+_EVERYTHING = EdgeFilter()
+# The sizes that the six characters of a B-factor show with two digits or more.
+_SMALLEST_B, _LARGEST_B = 0.1, 9999
+
+
+def filtered_table(result: Result, name: str, wanted: EdgeFilter) -> Table:
+    """A table of the result, or the rows of a table of edges that pass the filter."""
+    require_choice("table", name, list(result.tables))
+    if wanted == _EVERYTHING:
+        return result.tables[name]
+    if isinstance(result, Network) and name == "edges":
+        return result.edge_table(*wanted.choose(result.protein, result.weights))
+    return _filtered(result, result.tables[name], wanted)
+
+
+def to_networkx(result: Result, nodes: Nodes, wanted: EdgeFilter) -> "networkx.Graph":
+    """Nodes and edges carry the columns of their tables; a missing value is left out."""
+    import networkx
+
+    require_choice("nodes", nodes, get_args(Nodes))
+    node_table, edges = (_of_residues if nodes == "residues" else _of_dihedrals)(result, wanted)
+    graph = networkx.Graph()
+    graph.add_nodes_from((row["label"], row) for row in _rows(node_table))
+    graph.add_edges_from((_end(row, "a"), _end(row, "b"), row) for row in _rows(edges))
+    return graph
+
+
+def pdb_with_column(result: Result, column: str | None) -> tuple[str, str]:
+    """The structure with a residue column as its B-factors, and a sentence on what they hold."""
+    structure = result.protein.require_structure()
+    if column is None:
+        return pdb_text(structure), "The B-factors are 0; choose their values with --column."
+    values = np.nan_to_num(residue_values(result, column), posinf=0, neginf=0)
+    largest, power = np.abs(values).max(), 0
+    if largest and not _SMALLEST_B <= largest <= _LARGEST_B:
+        power = 1 - math.floor(math.log10(largest))
+    meaning = f"The B-factors hold {column}{f' times 1e{power}' * bool(power)}."
+    # The spare last entry serves the -1 of caps and ligands.
+    b_factors = np.append(values * 10.0**power, 0)[structure.residue]
+    return f"REMARK 999 {meaning}\n{pdb_text(structure, b_factors)}", meaning
+
+
+def _of_residues(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
+    protein, residues = result.protein, result.protein.residues
+    nodes = {"label": residues.ids, "name": residues.names, "chain": residues.chains}
+    nodes["number"] = np.array([residue.number for residue in residues])
+    if protein.structure is not None:
+        points = protein.structure.coordinates[protein.atoms_named("CA")].astype(float).round(3)
+        nodes |= dict(zip("xyz", points.T, strict=True))
+    if "residue_edges" in result.tables:
+        edges = result.tables["residue_edges"]
+    elif "pairs" in result.tables:
+        edges = take_rows(result.tables["pairs"], result.tables["pairs"]["selected"])
+    else:
+        raise ArgumentError(
+            f"A result of the kind {result.kind} has no edges. Make a network of it first."
+        )
+    columns = result.tables["residues"]
+    row_of = np.argsort(residues.indices(columns["residue"]))
+    return {**nodes, **take_rows(columns, row_of)}, _filtered(result, edges, wanted)
+
+
+def _of_dihedrals(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
+    if "kind_a" not in result.tables.get("edges", {}):
+        raise ArgumentError(
+            f"A result of the kind {result.kind} has no edges between dihedrals. "
+            "Use residues as nodes."
+        )
+    dihedrals, residues = result.protein.dihedrals, result.protein.residues
+    nodes = {
+        "label": np.array([".".join(label) for label in result.protein.labels]),
+        "residue": residues.ids[dihedrals.residue],
+        "name": residues.names[dihedrals.residue],
+        "kind": dihedrals.kind_names,
+    }
+    return nodes, filtered_table(result, "edges", wanted)
+
+
+def _filtered(result: Result, edges: Table, wanted: EdgeFilter) -> Table:
+    """Tables of edges are in order of rank. A percentile is among all pairs, listed or not."""
+    if not {"residue_a", "residue_b"} <= edges.keys():
+        raise ArgumentError("This table does not list edges. Leave out the filters on edges.")
+    protein, rows = result.protein, np.arange(row_count(edges))
+    pairs = math.comb(len(protein.residues), 2)
+    if "kind_a" in edges:
+        kinds, counts = kind_pairs(wanted.kinds), np.array([*protein.dihedrals.counts().values()])
+        a, b = ([KINDS.index(kind) for kind in edges[end]] for end in ("kind_a", "kind_b"))
+        rows = rows[kinds[a, b]]
+        pairs = int(counts @ kinds @ counts - counts @ kinds.diagonal()) // 2
+    elif wanted.kinds is not None:
+        raise ArgumentError(
+            "These edges join whole residues. Leave out kinds, or use dihedrals as nodes."
+        )
+    rows = rows[: share_above(wanted.percentile or 0, pairs)]
+    admitted = wanted.admits(protein.residues, *ends_of(result, take_rows(edges, rows)).T)
+    return take_rows(edges, rows[admitted][: wanted.top])
+
+
+def _rows(table: Table) -> Iterator[dict[str, Any]]:
+    for values in zip(*(column.tolist() for column in table.values()), strict=True):
+        # Only NaN differs from itself.
+        yield {name: value for name, value in zip(table, values, strict=True) if value == value}
+
+
+def _end(edge: dict[str, Any], side: str) -> str:
+    residue, kind = edge.pop(f"residue_{side}"), edge.pop(f"kind_{side}", None)
+    return f"{residue}.{kind}" if kind else residue

@@ -1,0 +1,38 @@
+"""The figure of communities."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from torsiograph.model.results.communities import Communities
+from torsiograph.presenting import palette
+from torsiograph.presenting.figures.gallery import Gallery
+from torsiograph.presenting.figures.parts import label_residues
+from torsiograph.presenting.scenes.coloring import color_by
+from torsiograph.presenting.scenes.residue_graph import ends_of
+
+
+def figures(communities: Communities) -> Gallery:
+    return {"communities": membership}
+
+
+def membership(communities: Communities) -> Figure:
+    """The graph's edges: in a community's colour within it, and grey between communities. Above,
+    each residue's community, as high as the number of replicates or time blocks that keep it
+    there. For a comparison, those of state b."""
+    residues, table = communities.protein.residues, communities.tables["residues"]
+    edges, size = communities.tables["residue_edges"], len(residues)
+    colors = np.array(list(color_by(communities, "community").residue_colors.values()))
+    first, second = ends_of(communities, edges).T
+    inside = table["community"][first] == table["community"][second]
+    figure = Figure(figsize=(5.6, 6.3))
+    strip, axes = figure.subplots(2, sharex=True, height_ratios=(1, 8))
+    support = table["support" if "support" in table else "support_b"]
+    strip.vlines(range(size), -0.4, support, colors.tolist(), lw=max(0.3, 330 / size))
+    strip.set(ylabel="Support", yticks=[0, communities.summary["samples"][-1]])
+    areas = np.clip((300 / size) ** 2, 2, 90) * np.sqrt(edges["weight"] / edges["weight"].max())
+    for x, y in (first, second), (second, first):
+        axes.scatter(x, y, areas, np.where(inside, colors[first], palette.NEUTRAL), "s", lw=0)
+    label_residues(axes.xaxis, residues)
+    label_residues(axes.yaxis, residues)
+    axes.set(xlim=(-1, size), ylim=(size, -1))
+    return figure

@@ -1,0 +1,1 @@
+"""One HTML file that shows any result, and needs no network."""

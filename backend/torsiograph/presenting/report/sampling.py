@@ -1,0 +1,101 @@
+"""Whether the sampling supports a result's findings: a few checks, each with its reason."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from torsiograph.analysis.estimators import FRAMES_PER_DIHEDRAL
+from torsiograph.model.results.base import Result
+
+ENOUGH_REPLICATES = 3
+FEWEST_FRAMES = 500
+# The share of the main findings that must come back in replicates.
+AGREEMENT = 0.5
+_HEADLINES = {
+    "good": "The sampling supports these findings",
+    "mixed": "The sampling supports these findings only in part",
+    "poor": "The sampling does not support these findings",
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    passed: bool
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    checks: list[Check]
+
+    @property
+    def grade(self) -> str:
+        passed = [check.passed for check in self.checks]
+        return "good" if all(passed) else "mixed" if any(passed) else "poor"
+
+    @property
+    def headline(self) -> str:
+        return _HEADLINES[self.grade]
+
+
+def verdict(result: Result) -> Verdict:
+    own = _OWN_CHECKS[result.kind](result) if result.kind in _OWN_CHECKS else []
+    return Verdict([*_amount(result), *own])
+
+
+def _amount(result: Result) -> Iterator[Check]:
+    runs = result.summary["replicates"]
+    if len(runs) >= ENOUGH_REPLICATES:
+        yield Check(True, f"There are {len(runs)} replicates, so agreement can be judged.")
+    elif len(runs) > 1:
+        yield Check(False, "Two replicates give only a rough idea of the error. Run a third.")
+    else:
+        yield Check(False, "One run cannot show what would change in another. Run replicates.")
+    dihedrals, frames = len(result.protein.dihedrals), min(runs)
+    inverted = result.summary.get("estimator") in ("pinv", "regularized")
+    needed = max(FEWEST_FRAMES, FRAMES_PER_DIHEDRAL * dihedrals * inverted)
+    length = f"{'The shortest' if len(runs) > 1 else 'The'} run has {frames:,} frames"
+    if frames >= needed:
+        yield Check(True, f"{length}, which is enough for {dihedrals:,} dihedrals.")
+    else:
+        yield Check(False, f"{length}; {dihedrals:,} dihedrals call for {needed:,} or more.")
+
+
+def _network(result: Result) -> Iterator[Check]:
+    shares = result.summary.get("jaccard", {}).get(result.settings["matrix"], {})
+    for kinds, label in ("psi-psi", "backbone (ψ–ψ)"), ("chi1-chi1", "side-chain (χ1–χ1)"):
+        if (share := shares.get(kinds)) is not None and np.isfinite(share):
+            agree = "agree" if share >= AGREEMENT else "disagree"
+            yield Check(
+                share >= AGREEMENT,
+                f"Replicates {agree} on the strongest {label} edges (Jaccard index {share:.2f}).",
+            )
+
+
+def _support(table: str, rows: int | None, subject: str) -> Callable[[Result], Iterator[Check]]:
+    """Checks that the first `rows` of a table come back in most replicates or time blocks."""
+
+    def checks(result: Result) -> Iterator[Check]:
+        columns, samples = result.tables[table], result.summary["samples"]
+        if "consistent" in columns:
+            steady = columns["consistent"][:rows]
+            what = f"of the {len(steady)} largest changes hold in every run or time block."
+        else:
+            supports = [columns[name] for name in columns if name.startswith("support")]
+            steady = np.any(
+                [each[:rows] > count / 2 for each, count in zip(supports, samples, strict=True)],
+                axis=0,
+            )
+            what = f"of the {len(steady):,} {subject} in most runs or time blocks."
+        yield Check(bool(steady.mean() >= AGREEMENT), f"{steady.sum():,} {what}")
+
+    return checks
+
+
+_OWN_CHECKS = {
+    "network": _network,
+    "paths": _support("paths", 3, "best paths are among the best"),
+    "communities": _support("communities", None, "residues keep their community"),
+    "hubs": _support("hubs", 5, "main hubs are in the top tenth"),
+}

@@ -1,0 +1,116 @@
+"""What the report's 3D view shows: the chain, sets of edges and ways to colour residues."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.model.edges import TRIPLES, EdgeFilter
+from torsiograph.model.protein import Protein
+from torsiograph.model.results.base import Result
+from torsiograph.presenting import palette
+from torsiograph.presenting.kinds import module_for
+from torsiograph.presenting.scenes.coloring import color_by, columns_of
+from torsiograph.presenting.scenes.scene import Legend, Scene, scene_of
+
+MOST_EDGES = 2000
+
+
+def view_data(result: Result) -> dict[str, Any] | None:
+    """None where there are no coordinates."""
+    protein = result.protein
+    if protein.structure is None:
+        return None
+    points, alphas = _face_on(protein), protein.atoms_named("CA")
+    ligands = (protein.structure.residue < 0) & ~protein.structure.atoms.is_hydrogen
+    colorings = {column: color_by(result, column) for column in columns_of(result)}
+    edge_sets, default = [], Scene(Legend(""))
+    if module_for(result, "scenes"):
+        default = scene_of(result, EdgeFilter())
+        edge_sets = [
+            _edge_set(name, scene, shown, protein, points)
+            for name, scene, shown in _scenes(result, default)
+            if len(scene.cylinders)
+        ]
+    colorings = _opening_with(default, colorings, bool(edge_sets))
+    return {
+        "ids": protein.residues.ids.tolist(),
+        "names": protein.residues.names.tolist(),
+        "alphas": points[alphas].tolist(),
+        "bonds": [[int(a), int(b)] for a, b in protein.peptide_bonds],
+        "ligands": points[ligands].tolist(),
+        "ligandNames": protein.structure.atoms.residue_name[ligands].tolist(),
+        "edgeSets": edge_sets,
+        "colorings": [_coloring(name, scene, protein) for name, scene in colorings.items()],
+    }
+
+
+def _face_on(protein: Protein) -> NDArray[np.float64]:
+    """Coordinates along the protein's principal axes, so that it opens at its widest."""
+    points = protein.require_structure().coordinates.astype(np.float64)
+    alphas = points[protein.atoms_named("CA")]
+    centre = alphas.mean(axis=0)
+    axes = np.linalg.eigh((alphas - centre).T @ (alphas - centre))[1][:, ::-1]
+    axes[:, 2] *= np.linalg.det(axes)  # or the view would be a mirror image
+    return ((points - centre) @ axes).round(2)
+
+
+def _scenes(result: Result, default: Scene) -> Iterator[tuple[str, Scene, int]]:
+    """Names, scenes and how many of their edges show at first. The slider reaches the rest."""
+    shown, wider = len(default.cylinders), scene_of(result, EdgeFilter(top=MOST_EDGES))
+    if np.array_equal(wider.cylinders.residues[:shown], default.cylinders.residues) and shown:
+        yield "main", wider, shown
+    else:
+        yield "main", default, shown
+        yield "all", wider, shown
+    others = {"with neighbours": EdgeFilter(MOST_EDGES, separation=1)}
+    if "kind_a" in default.edges:
+        others = {
+            "backbone": EdgeFilter(MOST_EDGES, kinds="backbone"),
+            "side chains": EdgeFilter(MOST_EDGES, kinds="sidechain"),
+        } | others
+    if TRIPLES in result.tables:
+        others[TRIPLES] = EdgeFilter(MOST_EDGES, kinds=TRIPLES)
+    for name, wanted in others.items():
+        scene = scene_of(result, wanted)
+        if not np.array_equal(scene.cylinders.residues, wider.cylinders.residues):
+            yield name, scene, shown
+
+
+def _edge_set(
+    name: str, scene: Scene, shown: int, protein: Protein, points: NDArray
+) -> dict[str, Any]:
+    cylinders = scene.cylinders
+    return {
+        "name": name,
+        "shown": min(shown or len(protein.residues), len(cylinders)),
+        "ends": points[cylinders.atom_indices(protein)].tolist(),
+        "residues": cylinders.residues.tolist(),
+        "radii": cylinders.radii.round(3).tolist(),
+        "colors": cylinders.colors.tolist(),
+        "weights": [float(f"{weight:.3g}") for weight in scene.edges["weight"].tolist()],
+        "legend": scene.legend.entries,
+    }
+
+
+def _opening_with(default: Scene, colorings: dict[str, Scene], has_edges: bool) -> dict[str, Scene]:
+    """The scene's own colours come first; or else none, if there are edges to look at."""
+    plain = {"nothing": Scene(Legend(""))}
+    if not default.residue_colors:
+        return plain | colorings if has_edges else colorings | plain
+    for name, scene in colorings.items():
+        if scene.residue_colors == default.residue_colors:
+            return {name: scene} | colorings | plain
+    return {"role": Scene(Legend(""), residue_colors=default.residue_colors)} | colorings | plain
+
+
+def _coloring(name: str, scene: Scene, protein: Protein) -> dict[str, Any]:
+    colors = [scene.residue_colors.get(i, palette.NEUTRAL) for i in range(len(protein.residues))]
+    shades, indices = np.unique(colors, return_inverse=True)
+    return {
+        "name": name,
+        "shades": shades.tolist(),
+        "indices": indices.tolist(),
+        "legend": scene.legend.entries,
+    }

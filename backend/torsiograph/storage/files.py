@@ -1,0 +1,15 @@
+"""Single files that users name."""
+
+from pathlib import Path
+
+from torsiograph.errors import StorageError
+
+
+def check_file(file: Path, overwrite: bool) -> None:
+    """Refuse a name that is taken, before any work is done."""
+    if file.is_dir():
+        raise StorageError(f"{file} is a folder. Name a file to write.")
+    if file.exists() and not overwrite:
+        raise StorageError(
+            f"{file} already exists. Choose another name, or replace it with --overwrite."
+        )
