@@ -9,6 +9,7 @@ from torsiograph.version import __version__
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
     "Angles": "model.results.angles",
+    "Information": "model.results.information",
     "Network": "model.results.network",
     "Result": "model.results.base",
     "binning": "analysis.information.binning",
@@ -25,6 +26,7 @@ _HOMES = {
     "network": "analysis.network",
     "paths": "analysis.graphs.paths",
     "segments": "analysis.information.segments",
+    "pool": "analysis.information.pooling",
     "read_angles": "reading.angles",
     "using": "parallel",
 }

@@ -154,7 +154,10 @@ def test_tpr_keeps_the_users_numbers(tmp_path, program):
     assert angles.labels == tg.read_angles(tmp_path / "c.gro").labels
 
 
-@pytest.mark.parametrize("extension", ["xtc", "trr", "dcd", "nc", "pdb", "gro", "cif", "psf", "tpr", "prmtop", "h5", "docx"])  # fmt: skip
+@pytest.mark.parametrize(
+    "extension",
+    ["xtc", "trr", "dcd", "nc", "pdb", "gro", "cif", "psf", "tpr", "prmtop", "h5", "docx"],
+)
 def test_a_file_of_junk_is_refused_by_name(tmp_path, extension):
     path = tmp_path / f"junk.{extension}"
     path.write_bytes(np.random.default_rng(0).bytes(3000))

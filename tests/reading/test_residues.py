@@ -136,6 +136,12 @@ def test_the_first_alternate_location_is_used(read):
     assert_same_angles(read(rows), read(atoms()))
 
 
+def test_missing_atoms_are_noted(read):
+    angles = read([a for a in atoms() if (a["number"], a["name"]) != (15, "NZ")])
+    assert ("A:15", "chi4") not in angles.labels
+    assert "A:15" in angles.notes[0]
+
+
 def test_atoms_listed_after_their_chain(read):
     rows = sorted(atoms(), key=lambda atom: atom["name"] == "SG")
     angles = read(rows)

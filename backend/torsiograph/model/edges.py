@@ -48,7 +48,7 @@ class EdgeFilter:
     def choose(self, protein: Protein, weights: NDArray) -> tuple[Indices, Indices]:
         """The pairs of dihedrals that pass, from a matrix of their weights, strongest first."""
         dihedrals, wanted = protein.dihedrals, kind_pairs(self.kinds)
-        nodes = np.flatnonzero(wanted.any(axis=1)[dihedrals.kind])
+        nodes = np.flatnonzero(wanted[dihedrals.kind].any(axis=1))
         counts = np.bincount(dihedrals.kind, minlength=len(wanted))
         pairs = int(counts @ wanted @ counts - counts @ wanted.diagonal()) // 2
 

@@ -20,7 +20,10 @@ _STEPS_PER_BIN = STEPS // HISTOGRAM_BINS
 # Single precision holds for a sum this long; longer sums go on in double precision.
 _FRAMES_PER_SUM = 4096
 
-_CIRCLE = np.exp(1j * RADIANS_PER_STEP * np.arange(STEPS)).astype(np.complex64)
+# The point on the unit circle at each step: a coarse turn times a fine one.
+_CIRCLE = (
+    np.outer(*np.exp(1j * RADIANS_PER_STEP * np.outer([256, 1], range(256)))).astype("c8").ravel()
+)
 
 
 @dataclass(frozen=True)

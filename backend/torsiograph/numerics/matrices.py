@@ -40,7 +40,7 @@ def invert(covariance: Matrix) -> bool:
 
 def pseudo_inverse(covariance: Matrix) -> Matrix:
     """The Moore–Penrose inverse, with the cut-off that single-precision sums call for."""
-    return np.linalg.pinv(covariance, rcond=1e-7, hermitian=True)
+    return np.linalg.pinv(covariance, rcond=1e-7, hermitian=True).astype(np.float64, copy=False)
 
 
 def to_unit_diagonal(matrix: Matrix) -> Matrix:

@@ -39,7 +39,7 @@ def torsions(
 
 
 @vector_kernel
-def _angles(bonds: NDArray, count: int, turns: NDArray, bad: NDArray) -> int:
+def _angles(bonds: NDArray, count: int, turns: NDArray, bad: NDArray) -> np.int32:
     """Free of branches and library calls, so that it compiles to vector instructions."""
     total = np.int32(0)
     for n in range(count):

@@ -19,11 +19,11 @@ def from_radians(radians: ArrayLike) -> Turns:
 
 
 def to_radians(turns: Turns) -> NDArray[np.float64]:
-    return turns * RADIANS_PER_STEP
+    return turns.astype(np.float64) * RADIANS_PER_STEP
 
 
 def to_degrees(turns: Turns) -> NDArray[np.float64]:
-    return turns * (360 / STEPS)
+    return turns.astype(np.float64) * (360 / STEPS)
 
 
 def full_circle(turns: Turns, folded: NDArray[np.bool_]) -> Turns:

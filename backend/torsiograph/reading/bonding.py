@@ -59,7 +59,7 @@ def _declared(topology: Topology, pairs: Indices) -> NDArray[np.bool_]:
 def _pair_up(sample: Chunk, these: Indices, those: Indices, reach: float) -> list[tuple[int, int]]:
     """Pairs within `reach` in the first frame, the closest first, with no atom in two."""
     points, box = sample[0][0], sample[1][0]
-    close = []
+    close: list[tuple[float, int, int]] = []
     for start in range(0, len(these), 256):
         some = these[start : start + 256]
         with np.errstate(all="ignore"):

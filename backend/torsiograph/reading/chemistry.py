@@ -61,6 +61,10 @@ def parent_code(name: str, atoms: Collection[str]) -> str:
     return max(contained, key=contained.__getitem__, default="X")
 
 
+def chi_count(code: str) -> int:
+    return max(0, len(chi_path(code, {})) - 3)
+
+
 def chi_path(code: str, atoms: Mapping[str, int]) -> list[int | None]:
     """N, Cα and the side chain's atoms, of which each four in a row define a χ."""
     names = ["N", "CA", *_SIDE_CHAINS.get(code, "").partition("|")[0].split()]

@@ -95,7 +95,7 @@ def _rejoin_strays(
     target = np.arange(len(firsts))
     latest: dict[tuple, int] = {}
     columns = atoms.chain, atoms.segment, atoms.number, atoms.icode, atoms.residue_name
-    for group in np.flatnonzero(is_amino):
+    for group in np.flatnonzero(is_amino).tolist():
         key = tuple(column[firsts[group]] for column in columns)
         if has_alpha[group]:
             latest[key] = group

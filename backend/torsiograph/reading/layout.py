@@ -75,7 +75,7 @@ def lay_out(topology: Topology, sample: Chunk) -> Layout:
     complete = (nitrogen >= 0) & (alpha >= 0) & (carbon >= 0)
     _require_atomistic(topology, known, complete)
     candidates = np.flatnonzero(complete | known & (alpha >= 0) & ((nitrogen >= 0) | (carbon >= 0)))
-    named = {int(group): groups.named_atoms(group) for group in candidates}
+    named = {group: groups.named_atoms(group) for group in candidates.tolist()}
     sample = bonding.soundest(sample, nitrogen[complete], alpha[complete])
     carbon_of = _peptide_bonds(topology, sample, groups, candidates, carbon, nitrogen)
     nitrogen_of = {c: n for n, c in carbon_of.items()}
@@ -206,6 +206,14 @@ def _notes(
         listed = ", ".join(f"{residues.ids[gap]} and {residues.ids[gap + 1]}" for gap in gaps[:4])
         more = f" and at {len(gaps) - 4} more gaps" * (len(gaps) > 4)
         notes.append(f"No dihedral spans the missing peptide bond between {listed}{more}.")
+    chis = np.bincount(
+        protein.dihedrals.residue[~protein.dihedrals.is_backbone], minlength=len(residues)
+    )
+    if len(short := residues.ids[chis < [chemistry.chi_count(each.code) for each in residues]]):
+        notes.append(
+            f"{len(short):,} side chain(s) lack atoms, and so some of their dihedrals: "
+            f"{', '.join(short[:5])}{', ...' * (len(short) > 5)}."
+        )
     if (groups.of_atom < 0).any():
         notes.append("Used the first alternate location of each residue.")
     return notes

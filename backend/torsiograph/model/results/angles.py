@@ -50,7 +50,7 @@ class Angles(Result):
         frame_numbers: Sequence[NDArray[np.int64]] | None = None,
     ) -> "Angles":
         lengths = [len(replicate) for replicate in replicates]
-        arrays = {}
+        arrays: dict[str, NDArray] = {}
         for index, replicate in enumerate(replicates):
             arrays[f"angles-{index + 1}"] = replicate
             numbers = np.arange(len(replicate)) if frame_numbers is None else frame_numbers[index]

@@ -29,7 +29,7 @@ class Records:
 def _has_point(line: str, start: int, width: int) -> bool:
     try:
         for place in range(start, start + 3 * width, width):
-            float(line[place : place + width])
+            float(line[place : place + width].encode())
     except ValueError:
         return False
     return len(line.rstrip()) >= start + 3 * width and line[start + 3 * width - 1] != " "

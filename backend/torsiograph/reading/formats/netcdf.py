@@ -24,7 +24,7 @@ def frames(path: Path, atom_count: int) -> FrameSource:
 class NetcdfFrames(FrameSource):
     def __init__(self, path: Path, declared: int) -> None:
         with _open(path, 0, mapped=False) as file:
-            atoms = file.dimensions["atom"]
+            atoms = file.variables["coordinates"].shape[-2]
             self._is_restart = not file.variables["coordinates"].isrec
             record = sum(
                 variable.itemsize() * int(np.prod(variable.shape[1:]))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph import progress
 from torsiograph.errors import InputError
 from torsiograph.reading.files import window
 from torsiograph.reading.formats import xtc_codec
@@ -77,6 +78,7 @@ class XtcFrames(FrameSource):
         """The edges of the whole frames that follow one another from `position`."""
         edges = [np.array([position], np.int64)]
         while position < self._size:
+            progress.report(f"Finding the frames of {self._path.name}", position, self._size)
             data = window(self._path, position, min(self._size, position + _WINDOW))
             ends = np.empty(1 << 16, np.int64)
             count = xtc_codec.scan(data, self._size - position, self.atom_count, ends)

@@ -35,12 +35,16 @@ _EXACT_BITS = 48
 _U = np.uint64
 
 
-@intrinsic
+# An intrinsic is called without its first argument, which a type checker cannot know.
+_instruction: Any = intrinsic
+
+
+@_instruction
 def _swapped(_: Any, value: Any) -> Any:
     return types.uint64(types.uint64), lambda _, builder, __, values: builder.bswap(values[0])
 
 
-@intrinsic
+@_instruction
 def _unaligned(_: Any, address: Any) -> Any:
     def load(_: Any, builder: Any, __: Any, values: Any) -> Any:
         return builder.load(builder.inttoptr(values[0], ir.IntType(64).as_pointer()), align=1)
@@ -49,7 +53,7 @@ def _unaligned(_: Any, address: Any) -> Any:
 
 
 # The address and length of the mapped bytes. Unlike an array, it is passed with no reference count.
-Span = tuple[int, int]
+Span = tuple[np.int64, int]
 
 
 @kernel

@@ -1,0 +1,52 @@
+"""Runs each page's `sh` and `python` blocks, in order, among the example's files."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import matplotlib
+import pytest
+
+from tests.support.data import EXAMPLE, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.stem)
+def test_commands_run(page, tmp_path):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "work")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {
+        "PATH": path,
+        "HOME": str(tmp_path),
+        "MPLCONFIGDIR": matplotlib.get_cachedir(),
+    }
+    # One program, so that a page's Python blocks share their variables.
+    steps = [
+        code
+        if language == "python"
+        else f"__import__('subprocess').run(['sh', '-ec', {code!r}], check=True)"
+        for language, code in blocks(page)
+    ]
+    done = subprocess.run(
+        [sys.executable, "-c", "\n".join(steps)],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
