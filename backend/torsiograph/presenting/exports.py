@@ -72,17 +72,13 @@ def _of_residues(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
     if protein.structure is not None:
         points = protein.structure.coordinates[protein.atoms_named("CA")].astype(float).round(3)
         nodes |= dict(zip("xyz", points.T, strict=True))
-    if "residue_edges" in result.tables:
-        edges = result.tables["residue_edges"]
-    elif "pairs" in result.tables:
-        edges = take_rows(result.tables["pairs"], result.tables["pairs"]["selected"])
-    else:
+    if "residue_edges" not in result.tables:
         raise ArgumentError(
             f"A result of the kind {result.kind} has no edges. Make a network of it first."
         )
     columns = result.tables["residues"]
-    row_of = np.argsort(residues.indices(columns["residue"]))
-    return {**nodes, **take_rows(columns, row_of)}, _filtered(result, edges, wanted)
+    nodes = {**take_rows(nodes, residues.indices(columns["residue"])), **columns}
+    return nodes, filtered_table(result, "residue_edges", wanted)
 
 
 def _of_dihedrals(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:

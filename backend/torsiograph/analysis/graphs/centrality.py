@@ -22,16 +22,13 @@ def betweenness(graph: Graph) -> NDArray[np.float64]:
 
 def current_flow(graph: Graph) -> NDArray[np.float64]:
     """The mean current through a node when a unit flows between two others."""
-    adjacency = graph.adjacency()
-    component = csgraph.connected_components(adjacency, directed=False)[1]
+    component = csgraph.connected_components(graph.adjacency(), directed=False)[1]
     through = np.zeros(graph.size)
     for label in np.flatnonzero(np.bincount(component) > 2):
         nodes = np.flatnonzero(component == label)
-        part = adjacency[nodes][:, nodes].tocoo()
-        upper = part.row < part.col
-        through[nodes] = _through(
-            Graph(len(nodes), part.row[upper], part.col[upper], part.data[upper])
-        )
+        inside = component[graph.first] == label
+        first, second = np.searchsorted(nodes, [graph.first[inside], graph.second[inside]])
+        through[nodes] = _through(Graph(len(nodes), first, second, graph.weight[inside]))
     return through / _other_pairs(graph)
 
 
@@ -52,7 +49,7 @@ def _through(graph: Graph) -> NDArray[np.float64]:
     """Current through each node of a connected graph, summed over the pairs of other nodes."""
     size = graph.size
     # A constant makes the Laplacian invertible, and cancels in every difference of potentials.
-    potentials = np.linalg.inv(csgraph.laplacian(graph.adjacency()).toarray() + 1 / size)
+    potentials = np.linalg.inv(np.diag(strength(graph)) - graph.adjacency().toarray() + 1 / size)
     # The sum of |x_s − x_t| over all pairs is this weighted sum of the sorted x.
     signs = 2.0 * np.arange(size) - (size - 1)
     currents = np.empty(len(graph.weight))

@@ -10,8 +10,9 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from torsiograph import progress
+from torsiograph.analysis.graphs.building import REACH, Neighbours, study_of
 from torsiograph.analysis.graphs.graph import Graph
-from torsiograph.analysis.graphs.study import REACH, Neighbours, State, Study, study_of
+from torsiograph.analysis.graphs.study import State, Study
 from torsiograph.errors import ArgumentError
 from torsiograph.model.residues import Residues
 from torsiograph.model.results.base import Result

@@ -9,16 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph import progress
+from torsiograph.analysis.graphs.building import REACH, Neighbours, study_of
 from torsiograph.analysis.graphs.centrality import MEASURES
-from torsiograph.analysis.graphs.study import (
-    REACH,
-    Neighbours,
-    State,
-    Study,
-    consistent,
-    spread,
-    study_of,
-)
+from torsiograph.analysis.graphs.study import State, Study, consistent, spread
 from torsiograph.analysis.preparing import require_choice
 from torsiograph.model.results.base import Result
 from torsiograph.model.results.hubs import Hubs
@@ -66,7 +59,7 @@ def hubs(
         a, b = (each.sampled[by] for each in measured)
         columns = {"consistent": consistent(a, b, len(study.protein.residues)), **columns}
     residues = study.residue_table(columns)
-    order = np.argsort(-np.abs(residues.get(f"{by}_change", residues.get(by))), kind="stable")
+    order = np.argsort(-np.abs(residues[by if by in residues else f"{by}_change"]), kind="stable")
     ranked = {"rank": np.arange(1, len(order) + 1), **take_rows(residues, order)}
     tables = {"hubs": ranked, "residues": residues, "residue_edges": study.edge_table()}
     describe = _describe if len(measured) == 1 else _describe_change

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph import progress
+from torsiograph.analysis.graphs.building import REACH, Neighbours, study_of
 from torsiograph.analysis.graphs.graph import Graph
 from torsiograph.analysis.graphs.sites import site
-from torsiograph.analysis.graphs.study import REACH, Neighbours, State, Study, spread, study_of
+from torsiograph.analysis.graphs.study import State, Study, spread
 from torsiograph.errors import ArgumentError, InputError, SelectionError
 from torsiograph.model.results.base import Result
 from torsiograph.model.results.paths import Paths

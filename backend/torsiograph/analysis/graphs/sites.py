@@ -31,7 +31,7 @@ def _near(protein: Protein, name: str, radius: float) -> Indices:
     heavy = ~structure.atoms.is_hydrogen
     centre = KDTree(structure.coordinates[_atoms_of(protein, name) & heavy])
     own = heavy & (structure.residue >= 0)
-    distances = centre.query(structure.coordinates[own])[0]
+    distances = np.asarray(centre.query(structure.coordinates[own])[0])
     if not (distances <= radius).any():
         raise SelectionError(
             f"No residue lies within {radius:g} Å of {name}; the nearest is "

@@ -20,7 +20,7 @@ def draw(hubs: Hubs, wanted: EdgeFilter) -> Scene:
         importance = importance * is_hub[ends_of(hubs, graph)].any(axis=1)
     edges, weights = chosen_edges(hubs, importance, wanted)
     colored, ends = color_by(hubs, hubs.ranked_by), ends_of(hubs, edges)
-    central = np.where(centrality[ends[:, 0]] >= centrality[ends[:, 1]], *ends.T)
+    central = np.where(centrality[ends[:, 0]] >= centrality[ends[:, 1]], ends[:, 0], ends[:, 1])
     colors = [colored.residue_colors[residue] for residue in central.tolist()]
     cylinders = alpha_cylinders(hubs, edges, weights, colors)
     return Scene(colored.legend, cylinders, edges, colored.residue_colors)

@@ -1,0 +1,120 @@
+"""Couplings between residues, from the correlations between their dihedrals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import chdtri
+
+from torsiograph import scratch
+from torsiograph.analysis import estimators
+from torsiograph.analysis.graphs.evidence import (
+    EDGE_LEVEL,
+    GRAPH_LEVEL,
+    Evidence,
+    beyond_noise,
+    sample_rows,
+)
+from torsiograph.analysis.network import matrix_of
+from torsiograph.analysis.preparing import moving_dihedrals
+from torsiograph.model.results.network import Network
+from torsiograph.numerics.ranking import Indices
+
+_NOISE_ROWS, _FEWEST_FOR_NOISE = 400, 200
+# Of the mutual information between two angles in three bins each.
+_FREEDOM_OF_MI = 4
+
+
+@dataclass(frozen=True, eq=False)
+class _Estimate:
+    """A matrix from `frames` frames. A `shrunk` one has less noise than so few frames imply."""
+
+    matrix: NDArray
+    residue_of: Indices
+    frames: int
+    shrunk: bool
+    is_information: bool
+
+    def squares(self, rows: slice | Indices) -> NDArray[np.float32]:
+        """Squared (partial) correlations, which twice a mutual information stands in for."""
+        if self.is_information:
+            return 2 * self.matrix[rows]
+        squares = np.square(self.matrix[rows], dtype=np.float32)
+        inverse_diagonal = (1 / self.matrix.diagonal()).astype(np.float32)
+        squares *= inverse_diagonal
+        squares *= inverse_diagonal[rows, None]
+        return squares
+
+
+class _Sums:
+    """For each pair of residues, the sum of the squared correlations between their dihedrals."""
+
+    def __init__(self, estimate: _Estimate, background: NDArray[np.bool_]) -> None:
+        residue_of, size = estimate.residue_of, len(background)
+        members = sparse.eye_array(size, dtype=np.float32, format="csr")[residue_of]
+        self.sums = np.zeros((size, size), np.float32)
+        for rows in scratch.row_blocks(estimate.matrix):
+            own = np.unique(residue_of[rows])
+            self.sums[own] += (members[rows][:, own].T @ estimate.squares(rows)) @ members
+        self.dihedrals = np.bincount(residue_of, minlength=size)
+        self.freedom = _FREEDOM_OF_MI if estimate.is_information else 1
+        measured = self._noise(estimate, background)
+        trusted = estimate.shrunk and measured
+        self.noise = measured if trusted else max(measured, 1 / estimate.frames)
+
+    def couplings(
+        self, first: Indices, second: Indices, level: float = EDGE_LEVEL
+    ) -> NDArray[np.float64]:
+        freedom = self.freedom * self.dihedrals[first] * self.dihedrals[second]
+        excess = self.sums[first, second] - self.noise * freedom
+        return beyond_noise(excess, self.noise, freedom, level)
+
+    def sure(self, first: Indices, second: Indices) -> NDArray[np.float64]:
+        return self.couplings(first, second, GRAPH_LEVEL / max(1, len(first)))
+
+    def _noise(self, estimate: _Estimate, background: NDArray[np.bool_]) -> float:
+        """From the lower quartile of the squares, which true couplings hardly move; 0 if few."""
+        residue_of = estimate.residue_of
+        rows = np.arange(0, len(residue_of), -(-len(residue_of) // _NOISE_ROWS))
+        squares = estimate.squares(rows)[background[np.ix_(residue_of[rows], residue_of)]]
+        scratch.release(estimate.matrix)
+        if np.count_nonzero(squares) < _FEWEST_FOR_NOISE:
+            return 0.0
+        return float(np.quantile(squares[squares > 0], 0.25) / chdtri(self.freedom, 0.75))
+
+
+def network_evidence(network: Network, background: NDArray[np.bool_]) -> Evidence:
+    """`background` marks pairs of residues, mostly uncoupled, that show the size of the noise."""
+    runs = network.summary["replicates"]
+    pooled = _Sums(_stored(network, network.matrix, sum(runs)), background)
+    estimates = (
+        _stored(network, network.replicate_matrices[replicate], runs[replicate])
+        if len(runs) > 1
+        else _of_block(network, rows)
+        for replicate, rows in sample_rows(runs)
+    )
+    samples = (_Sums(estimate, background).couplings for estimate in estimates)
+    return Evidence(pooled.sure, pooled.couplings, samples)
+
+
+def _stored(network: Network, matrix: NDArray, frames: int) -> _Estimate:
+    shrunk = network.summary["estimator"] == "regularized"
+    residue_of = network.protein.dihedrals.residue
+    return _Estimate(matrix, residue_of, frames, shrunk, network.settings["matrix"] == "mi")
+
+
+def _of_block(network: Network, rows: slice) -> _Estimate:
+    angles = moving_dihedrals(network.angles.take(frames=rows))
+    (run,), kind = angles.replicates, network.settings["matrix"]
+    regularized, choice = estimators.choose("regularized", *run.shape), None
+    if kind in ("inverse", "partial"):
+        plain = network.summary["estimator"] == "pinv"
+        choice = estimators.choose("auto", *run.shape) if plain else regularized
+    try:
+        matrix = matrix_of(run, angles, kind, choice)
+    except estimators.SingularCovarianceError:
+        choice = regularized
+        matrix = matrix_of(run, angles, kind, choice)
+    shrunk = choice is not None and choice.estimator == "regularized"
+    return _Estimate(matrix, angles.protein.dihedrals.residue, len(run), shrunk, kind == "mi")
