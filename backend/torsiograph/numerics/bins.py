@@ -84,6 +84,7 @@ def positions(
     return series
 
 
+@kernel
 def equal_width_edges(bins: int) -> NDArray[np.int64]:
     """The first position of each bin, and then the end of the circle."""
     return -(-np.arange(bins + 1) * STEPS // bins)

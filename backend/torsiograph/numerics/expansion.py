@@ -105,7 +105,7 @@ class Expansion:
 
     @cached_property
     def mi2(self) -> Matrix:
-        return _by_group(self.pair_terms, self.left.owners, self.left, self.right)
+        return self.summed(self.pair_terms)
 
     @cached_property
     def mi3(self) -> Matrix:
@@ -113,6 +113,11 @@ class Expansion:
         of_left = _by_group(self.left_triples, left.owners[left.inner_pairs[0]], left, right)
         of_right = _by_group(self.right_triples, right.owners[right.inner_pairs[0]], right, left)
         return self.mi2 - of_left - of_right.T
+
+    def summed(self, terms: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The last two axes run over rows of `left` and `right`; this sums them by group."""
+        by_left = np.add.reduceat(terms, self.left.starts, axis=-2)
+        return np.add.reduceat(by_left, self.right.starts, axis=-1)
 
 
 def _triple_terms(paired: Groups, single: Groups, pair_terms: Matrix) -> Matrix:

@@ -15,21 +15,23 @@ from torsiograph.numerics.expansion import Expansion, Groups
 from torsiograph.numerics.ranking import Indices
 
 SHIFTS = 40
+# Enough where only the mean is wanted.
+FEW_SHIFTS = 8
 # Lower than the usual 5%, since a gamma tail is too light for angles that hop between wells.
 LEVEL = 0.005
 
-# A smaller share of a run would keep much of a true coupling.
-_LEAST_SHARE = 0.05
+# Angles that only drift look most alike near no shift at all, so small shifts must be among those
+# tried. A still smaller share of a run would keep much of a true, slow coupling.
+_LEAST_SHARE = 0.01
 _ROUNDING = 1e-12
 _PARTNERS_AT_ONCE = 32
 _LABELS_AT_ONCE = 1 << 23
 
 
 def draw_shifts(lengths: Sequence[int], seed: int, count: int = SHIFTS) -> Indices:
-    """Shifts × runs, in frames: spread evenly over each run, in an order of its own."""
-    random = np.random.default_rng(seed)
-    strata = np.column_stack([random.permutation(count) for _ in lengths])
-    shares = _LEAST_SHARE + (1 - 2 * _LEAST_SHARE) * (strata + random.random(strata.shape)) / count
+    """Shifts × runs, in frames: one share of every run, from each of `count` equal ranges."""
+    spread = (np.arange(count) + np.random.default_rng(seed).random(count)) / count
+    shares = _LEAST_SHARE + (1 - 2 * _LEAST_SHARE) * spread[:, None]
     frames = np.array(lengths)
     return np.clip(np.rint(shares * frames).astype(np.intp), 1, frames - 1)
 

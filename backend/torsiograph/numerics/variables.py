@@ -58,7 +58,7 @@ class Variables:
 
     def information(self, other: "Variables") -> NDArray[np.float64]:
         """The mutual information of each of these variables with each of the `other`."""
-        terms = _terms(self.frames)
+        terms = count_terms(self.frames)
         if self._depth * other._depth <= _MOST_PLANE_PAIRS:
             overlaps = bit_planes.overlaps(self._planes, other._planes)
             sums = bit_planes.joint_sums(overlaps, self.counts, other.counts, terms)
@@ -90,12 +90,12 @@ class Variables:
     @cached_property
     def _own_sums(self) -> NDArray[np.float64]:
         if self._depth**2 <= _MOST_PLANE_PAIRS:
-            return _terms(self.frames)[self.counts].sum(axis=1)
-        return histograms.own_sums(self._wide, self.cells, _terms(self.frames))
+            return count_terms(self.frames)[self.counts].sum(axis=1)
+        return histograms.own_sums(self._wide, self.cells, count_terms(self.frames))
 
 
 @lru_cache(maxsize=4)
-def _terms(frames: int) -> NDArray[np.float64]:
+def count_terms(frames: int) -> NDArray[np.float64]:
     """n ln n for every count n."""
     counts = np.arange(frames + 1.0)
     return counts * np.log(np.maximum(counts, 1))

@@ -21,7 +21,6 @@ from torsiograph.model.tables import Table, row_count, take_rows
 from torsiograph.numerics.bins import Strategy
 from torsiograph.numerics.shifts import LEVEL, SHIFTS
 
-FEWEST_FRAMES = 10
 _FEWEST_TRIPLES, _TRIPLES_A_RESIDUE, _MOST_TRIPLES = 1000, 10, 20_000
 
 
@@ -38,10 +37,9 @@ def information(
 
     Replicates are pooled. `seed` fixes the shifts, the permutation and the regression's folds.
     """
-    sizing.require_bins(bins)
-    sizing.require_seed(seed)
+    sizing.require_settings(seed, bins)
     require_choice("binning", binning, get_args(Strategy))
-    angles = moving_dihedrals(require_frames(angles, FEWEST_FRAMES, "Mutual information"))
+    angles = moving_dihedrals(require_frames(angles, sizing.FEWEST_FRAMES, "Mutual information"))
     protein = angles.protein
     with parallel.using(jobs=jobs, scheduler=scheduler):
         sizing.require_room(bins, len(protein.dihedrals), angles.summary["replicates"])
@@ -52,8 +50,7 @@ def information(
         triples = triple_table(protein, sample, measured.triples, seed)
         fits = regression.cross_validate(pairs, seed)
         fit = regression.outline(pairs, fits)
-        refitted = [fit.get(name, np.nan) for name in ("a1", "a2", "b")]
-        pairs["mi_lr_refit"] = regression.predict(pairs, refitted)
+        pairs["mi_lr_refit"] = regression.refitted(pairs, fit)
         selected = take_rows(pairs, pairs["selected"])
         residues = _residue_table(protein, sample, selected)
     keep_selected(measured.excess, protein, selected)
@@ -71,7 +68,7 @@ def information(
     summary = angles.summary_for(
         settings={"bins": int(bins), "binning": binning, "seed": int(seed)},
         findings=[*_findings(protein, tables, funnel), regression.describe(fit)],
-        notes=_notes(pairs, angles.summary["frames"], bins, binning, fit["basis"]),
+        notes=_notes(pairs, angles.summary["frames"], bins, binning),
         funnel=funnel,
         regression=fit,
         null={"shifts": SHIFTS, "false_discovery_rate": LEVEL},
@@ -101,7 +98,7 @@ def _findings(protein: Protein, tables: Mapping[str, Table], funnel: dict[str, i
     ]
     edges, residues = tables["residue_edges"], protein.residues
     ends = residues.indices(edges["residue_a"]), residues.indices(edges["residue_b"])
-    best = take_rows(edges, np.flatnonzero(residues.separation(*ends) >= 3)[:3])
+    best = take_rows(edges, np.flatnonzero(residues.separation(*ends) >= 5)[:3])
     named = zip(best["residue_a"], best["residue_b"], best["weight"], strict=True)
     if listed := ", ".join(f"{a}-{b} ({weight:.2g})" for a, b, weight in named):
         sentences.append(f"Strongest beyond neighbours, in nats: {listed}.")
@@ -114,7 +111,7 @@ def _findings(protein: Protein, tables: Mapping[str, Table], funnel: dict[str, i
     return sentences
 
 
-def _notes(pairs: Table, frames: int, bins: int, binning: Strategy, basis: str) -> list[str]:
+def _notes(pairs: Table, frames: int, bins: int, binning: Strategy) -> list[str]:
     notes = []
     if count := int(pairs["undersampled"].sum()):
         worse = [
@@ -125,10 +122,7 @@ def _notes(pairs: Table, frames: int, bins: int, binning: Strategy, basis: str) 
             f"{sizing.FRAMES_A_CELL} frames a cell, the full mi is largely bias."
             + (f" With {bins} bins, so is every {' and '.join(worse)}." if worse else "")
         )
-    if basis == "selected":
-        notes.append(
-            "The paper's filters leave too few pairs, so its figures show the selected ones."
-        )
+    notes += regression.caveats(pairs)
     if (bins, binning) != (3, "equal-sample"):
         notes.append(
             "mi_lr has the paper's coefficients, which hold only for 3 equal-sample bins. "

@@ -9,11 +9,8 @@ from torsiograph.analysis.information.sizing import undersampled
 from torsiograph.model.protein import Protein
 from torsiograph.model.sample import Sample
 from torsiograph.model.tables import Table
-from torsiograph.numerics.shifts import LEVEL, draw_shifts, excess
+from torsiograph.numerics.shifts import FEW_SHIFTS, LEVEL, draw_shifts, excess
 from torsiograph.numerics.significance import q_values
-
-# Only the mean is wanted of the higher orders' nulls, and a few shifts settle that.
-_HIGHER_ORDER_SHIFTS = 8
 
 
 def pair_table(
@@ -28,7 +25,7 @@ def pair_table(
     values = {name: measured.pop(name)[order] for name in list(measured)}
     first, second, selected = values["first"], values["second"], values["selected"]
     higher = np.full((2, len(order)), np.nan)
-    shifts = draw_shifts(groups.lengths, seed, _HIGHER_ORDER_SHIFTS)
+    shifts = draw_shifts(groups.lengths, seed, FEW_SHIFTS)
     higher[:, selected] = excess(groups, first[selected], second[selected], shifts, ["mi3", "mi"])
     long = np.isin(list(protein.residues.sequence), ["K", "R"])[sample.residues]
     passed, funnel = _paper_filters(values, long[first] & long[second])

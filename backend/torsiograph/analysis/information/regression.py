@@ -1,24 +1,21 @@
 """The full mutual information, predicted from its second and third orders."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.model.results.information import FEWEST_PAIRS, judged
 from torsiograph.model.tables import Table
 
 # The means of the paper's five fits, which hold for three equal-sample bins.
 PAPER_COEFFICIENTS = (0.364, 0.534, 0.0104)
 FOLDS = 5
-FEWEST_PAIRS = 15
 
 
-def predict(pairs: Table, coefficients: NDArray | tuple[float, ...]) -> NDArray[np.float64]:
+def predict(pairs: Table, coefficients: Sequence[float]) -> NDArray[np.float64]:
     a1, a2, b = coefficients
     return a1 * pairs["mi2"] + a2 * pairs["mi3"] + b
-
-
-def basis(pairs: Table) -> str:
-    """The column that picks the pairs to fit and show: the paper's, if it leaves enough."""
-    return "paper_selected" if pairs["paper_selected"].sum() >= FEWEST_PAIRS else "selected"
 
 
 def cross_validate(pairs: Table, seed: int) -> dict[str, Table]:
@@ -26,7 +23,7 @@ def cross_validate(pairs: Table, seed: int) -> dict[str, Table]:
 
     There are none if too few pairs pass.
     """
-    passed = np.flatnonzero(pairs[basis(pairs)])
+    passed = np.flatnonzero(_fitted(pairs))
     if len(passed) < FEWEST_PAIRS:
         return {}
     mi, mi2, mi3, mi_lr = (pairs[name][passed] for name in ("mi", "mi2", "mi3", "mi_lr"))
@@ -53,21 +50,38 @@ def cross_validate(pairs: Table, seed: int) -> dict[str, Table]:
 
 def outline(pairs: Table, tables: dict[str, Table]) -> dict[str, object]:
     """For the summary: which pairs were fitted, and the means over the folds."""
-    column = basis(pairs)
     means = {
         name: float(values.mean())
         for table in ("coefficients", "errors")
         for name, values in tables.get(table, {}).items()
         if name != "fold"
     }
-    return {"basis": column, "pairs": int(pairs[column].sum()), **means}
+    basis, shown = judged(pairs)
+    return {"basis": basis, "shown": int(shown.sum()), "pairs": int(_fitted(pairs).sum()), **means}
+
+
+def refitted(pairs: Table, fit: dict) -> NDArray[np.float64]:
+    """NaN where there was no fit."""
+    return predict(pairs, [fit.get(name, np.nan) for name in ("a1", "a2", "b")])
 
 
 def describe(fit: dict) -> str:
-    chosen = "pass the paper's filters" if fit["basis"] == "paper_selected" else "are selected"
     if "a1" not in fit:
-        return f"The regression was not refitted: it needs {FEWEST_PAIRS} pairs that {chosen}."
+        return f"The regression was not refitted: it needs {FEWEST_PAIRS} well-sampled pairs."
     return (
-        f"Mean squared errors against the full MI, over the {fit['pairs']:,} pairs that {chosen}: "
+        f"Mean squared errors against the full MI, over {fit['pairs']:,} pairs {fit['basis']}: "
         f"MI2 {fit['mse2']:.2g}, MI3 {fit['mse3']:.2g}, their refitted sum {fit['mse_lr']:.2g}."
     )
+
+
+def caveats(pairs: Table) -> list[str]:
+    if pairs["paper_selected"].sum() >= FEWEST_PAIRS:
+        return []
+    return [
+        f"The paper's filters leave too few pairs, so its figures show those {judged(pairs)[0]}."
+    ]
+
+
+def _fitted(pairs: Table) -> NDArray[np.bool_]:
+    """A fit to undersampled pairs would learn their bias."""
+    return judged(pairs)[1] & (pairs["paper_selected"] | ~pairs["undersampled"])

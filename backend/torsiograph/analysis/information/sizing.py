@@ -11,18 +11,21 @@ from torsiograph.analysis.information.survey import residues_a_tile
 from torsiograph.errors import ArgumentError, TooLargeError
 from torsiograph.numerics.bins import MOST_BINS
 
+FEWEST_FRAMES = 10
 FRAMES_A_CELL = 5
 
 _DIHEDRALS_A_RESIDUE = 3.8
 _BYTES_A_PAIR = 320
 
 
-def undersampled(frames: int, bins: int, dihedrals: ArrayLike) -> NDArray[np.bool_]:
+def undersampled(frames: int, bins: ArrayLike, dihedrals: ArrayLike) -> NDArray[np.bool_]:
     """Whether the joint histogram of so many dihedrals has too few frames for its cells."""
-    return np.power(float(bins), dihedrals) * FRAMES_A_CELL > frames
+    return np.float_power(bins, dihedrals) * FRAMES_A_CELL > frames
 
 
-def require_bins(bins: int) -> None:
+def require_settings(seed: int, bins: int = 3) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise ArgumentError(f"seed is {seed}. Give a whole number from 0 up.")
     if not isinstance(bins, Integral) or bins < 2:
         raise ArgumentError(f"bins is {bins}. Give a whole number from 2 up; the paper takes 3.")
     if bins > MOST_BINS:
@@ -30,11 +33,6 @@ def require_bins(bins: int) -> None:
             f"{bins:,} bins are too many for memory, where a frame's bin takes one byte. "
             f"At most {MOST_BINS} bins would fit; the paper takes 3."
         )
-
-
-def require_seed(seed: int) -> None:
-    if not isinstance(seed, Integral) or seed < 0:
-        raise ArgumentError(f"seed is {seed}. Give a whole number from 0 up.")
 
 
 def require_room(bins: int, dihedrals: int, lengths: Sequence[int]) -> None:

@@ -61,7 +61,7 @@ def _survey_tile(groups: Groups, seed: int, triples: int, tile: tuple[Indices, I
     right = left if diagonal else groups.take(tile[1])
     scratch.release(groups.labels)
     observed = Expansion(left, right)
-    null, null_terms = _shifted(left, right, seed)
+    null_terms, p = _against_shifts(observed, seed)
     order = np.random.default_rng(seed).permutation(sum(groups.lengths))
     values = {
         "mi": observed.mi,
@@ -69,8 +69,8 @@ def _survey_tile(groups: Groups, seed: int, triples: int, tile: tuple[Indices, I
         "mi3": observed.mi3,
         "mi_permuted": left.wholes.at(order).information(right.wholes),
         "mi_diff": _difference_between_blocks(observed),
-        "mi2_null": null.mean(axis=0),
-        "p": gamma_tail(observed.mi2, null),
+        "mi2_null": observed.summed(null_terms),
+        "p": p,
     }
     i, j = np.nonzero(tile[0][:, None] < tile[1])
     pairs = {"first": tile[0][i], "second": tile[1][j]} | {k: v[i, j] for k, v in values.items()}
@@ -81,14 +81,18 @@ def _survey_tile(groups: Groups, seed: int, triples: int, tile: tuple[Indices, I
     return Survey(pairs, terms[0], terms[1], found)
 
 
-def _shifted(left: Groups, right: Groups, seed: int) -> tuple[NDArray[np.float64], Matrix]:
-    """`mi2` under each shift, and the mean of its terms."""
-    sums, terms = [], np.zeros((len(left.labels), len(right.labels)))
-    for shift in draw_shifts(left.lengths, seed):
-        expansion = Expansion(left.shifted(shift[None]), right)
-        sums.append(expansion.mi2)
-        terms += expansion.pair_terms
-    return np.array(sums), terms / len(sums)
+def _against_shifts(observed: Expansion, seed: int) -> tuple[Matrix, Matrix]:
+    """The mean pair terms under shifts, and each pair of residues' chance of its `mi2`.
+
+    The test weighs each term against its own mean, or the noise of a slow side chain would drown
+    the coupling of the fast dihedrals beside it.
+    """
+    left, right = observed.left, observed.right
+    shifts = draw_shifts(left.lengths, seed)
+    null = np.array([Expansion(left.shifted(shift[None]), right).pair_terms for shift in shifts])
+    mean = null.mean(axis=0)
+    scale = np.maximum(mean, 1e-12)
+    return mean, gamma_tail(*(observed.summed(x / scale) for x in (observed.pair_terms, null)))
 
 
 def _difference_between_blocks(whole: Expansion) -> Matrix:

@@ -75,7 +75,8 @@ def triple_table(protein: Protein, sample: Sample, found: Candidates, seed: int)
     q = q_values(p, tests=_count(groups))
     significant = (q <= LEVEL) & (np.abs(excess) > _LEAST_DEVIATIONS * deviation)
     table = {}
-    for end, dihedrals in zip("abc", sample.dihedrals[found.rows].T, strict=True):
+    # The third comes first, so that a and b are the residues that the triple joins.
+    for end, dihedrals in zip("abc", sample.dihedrals[found.rows].T[[2, 0, 1]], strict=True):
         table[f"residue_{end}"] = protein.residues.ids[protein.dihedrals.residue[dihedrals]]
         table[f"kind_{end}"] = protein.dihedrals.kind_names[dihedrals]
     table |= {

@@ -15,6 +15,8 @@ from torsiograph.numerics.turns import Turns
 if TYPE_CHECKING:
     import pandas as pd
 
+FEWEST_PAIRS = 15
+
 
 class Information(Result):
     """All values are in nats. A `weight` is the excess of `mi2` over shifts in time."""
@@ -103,9 +105,7 @@ class Information(Result):
 
     def _triples(self, wanted: EdgeFilter) -> Table:
         table = take_rows(self.tables["triples"], self.tables["triples"]["significant"])
-        # The first two dihedrals of a triple share a residue.
-        ends = (self.protein.residues.indices(table[end]) for end in ("residue_a", "residue_c"))
-        admitted = wanted.admits(self.protein.residues, *ends)
+        admitted = wanted.admits(self.protein.residues, *self.ends(table))
         return _leading(table, admitted, row_count(table), wanted)
 
     def _square(self, weights: NDArray) -> NDArray[np.float64]:
@@ -113,6 +113,17 @@ class Information(Result):
         matrix = np.zeros((len(self.protein.residues),) * 2)
         matrix[first, second] = matrix[second, first] = weights
         return matrix
+
+
+def judged(pairs: Table) -> tuple[str, NDArray[np.bool_]]:
+    """The pairs on which the orders are set against the full MI, in words and as a mask."""
+    for words, mask in (
+        ("that pass the paper's filters", pairs["paper_selected"]),
+        ("that are selected and not undersampled", pairs["selected"] & ~pairs["undersampled"]),
+    ):
+        if mask.sum() >= FEWEST_PAIRS:
+            return words, mask
+    return "that are selected", pairs["selected"]
 
 
 def _leading(table: Table, admitted: NDArray[np.bool_], among: int, wanted: EdgeFilter) -> Table:
