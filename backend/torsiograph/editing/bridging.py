@@ -12,7 +12,7 @@ from torsiograph.numerics.compiled import kernel
 
 Vector = tuple[float, float, float]
 
-# kJ/mol for each square degree of a bond angle: half a force field's, since the backbone gives way too.
+# kJ/mol for each square degree of an angle: half a force field's, as the backbone gives way too.
 BENDING = 0.04
 WIDEST_BEND = 25.0
 # kJ/mol for each square Å of overlap.

@@ -18,7 +18,8 @@ _CELL = ("length_a", "length_b", "length_c", "angle_alpha", "angle_beta", "angle
 
 
 class Parts:
-    """For each atom: its `group`, whether that is in a `polymer`, and whether a chain `ends`."""
+    """The `atoms` under their residue ids. For each: its `group`, the residue that is its `owner`
+    (as a cap has one too), and whether it is in the `polymer`."""
 
     def __init__(self, molecule: Molecule) -> None:
         layout, residues = molecule.layout, molecule.layout.protein.residues
@@ -40,7 +41,6 @@ class Parts:
             icode=np.where(own >= 0, icodes[own], atoms.icode),
             element=np.where(self.polymer, _elements(atoms), atoms.element),
         )
-        self.ends = self.polymer & np.r_[(chain[1:] != chain[:-1]) | ~self.polymer[1:], True]
 
 
 def as_pdb(molecule: Molecule) -> PdbRecords:
@@ -53,13 +53,18 @@ def as_pdb(molecule: Molecule) -> PdbRecords:
             raise ArgumentError(
                 f"{molecule.name}: the {what} {long[0]} is too long for PDB. Write a .cif file."
             )
-    lines = atom_lines(atoms, molecule.points, _extras(molecule), parts.polymer)
+    return pdb_records(atoms, molecule.points, molecule.box, _extras(molecule), parts.polymer)
+
+
+def pdb_records(
+    atoms: Atoms, points: NDArray, box: NDArray, extras: Extras, polymer: NDArray
+) -> PdbRecords:
     head = []
-    if cell := _cell(molecule.box):
+    if cell := _cell(box):
         head = [f"CRYST1{'%9.3f' * 3 % cell[:3]}{'%7.2f' * 3 % cell[3:]} P 1           1"]
-    return PdbRecords(
-        head, lines, {end: ["TER"] for end in np.flatnonzero(parts.ends).tolist()}, []
-    )
+    last = polymer & np.r_[(atoms.chain[1:] != atoms.chain[:-1]) | ~polymer[1:], True]
+    ends = {end: ["TER"] for end in np.flatnonzero(last).tolist()}
+    return PdbRecords(head, atom_lines(atoms, points, extras, polymer), ends, [])
 
 
 def atom_lines(atoms: Atoms, points: NDArray, extras: Extras, polymer: NDArray) -> list[str]:

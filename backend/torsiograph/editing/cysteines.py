@@ -33,6 +33,11 @@ def is_cysteine(name: str) -> bool:
     return code_by_name(name) == "C" or name == D_CYSTEINE
 
 
+def terminus_mark(name: str) -> str:
+    """The N or C with which Amber's names for the ends of a chain begin."""
+    return name[0] if len(name) == 4 and name[0] in "NC" and code_by_name(name[1:]) else ""
+
+
 def rebuild(
     molecule: Molecule, pair: Sequence[int], stems: Points, sulfurs: Points, *, bonded: bool
 ) -> Revision:
@@ -168,8 +173,7 @@ def _residue_name(molecule: Molecule, residue: int, stem: Points, bonded: bool) 
     carbon = molecule.points[molecule.named_atoms(residue)["C"]]
     if not geometry.is_left_handed(stem[0], stem[1], carbon, stem[2]):
         return D_CYSTEINE
-    name = residues[residue].name
-    terminus = name[0] if len(name) == 4 and name[0] in "NC" and code_by_name(name[1:]) else ""
+    terminus = terminus_mark(residues[residue].name)
     style = next((each for each in _BONDED_NAMES if bonded and each in residues.names), "CYS")
     return terminus + style[: 4 - len(terminus)]
 

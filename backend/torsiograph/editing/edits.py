@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from torsiograph.editing import geometry
-from torsiograph.editing.bridging import REPULSION, WIDEST_BEND
+from torsiograph.editing.bridging import BENDING, REPULSION, WIDEST_BEND
 from torsiograph.editing.cysteines import is_cysteine, rebuild
 from torsiograph.editing.geometry import Points
 from torsiograph.editing.molecule import Molecule, describe_atom
 from torsiograph.editing.revision import Revision
 from torsiograph.editing.scanning import FITS
-from torsiograph.editing.sites import Frame
+from torsiograph.editing.sites import BENDS, CLOSEST, CLOSEST_POLAR, Frame
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.reading.chemistry import WATER
 
@@ -21,7 +21,7 @@ Pair = tuple[int, int]
 APART = 3.2
 _THIOLS_AT_EASE = 3.6
 # Water makes room more readily than protein does.
-_WATER_WEIGHT = 0.3
+_WATER_WEIGHT = 0.4
 _TIGHT_CONTACT = 2.7
 _CHI1 = np.arange(-180, 180, 3)
 
@@ -131,22 +131,29 @@ def _thiols(molecule: Molecule, frame: Frame, pair: Pair) -> Points:
     structure = molecule.protein.require_structure()
     is_foreign = (structure.atoms.name == "SG") & ~np.isin(structure.residue, pair)
     foreign = structure.coordinates[is_foreign]
-    in_water = np.isin(molecule.atoms.residue_name, list(WATER)) & ~molecule.atoms.is_hydrogen
-    water = molecule.points[in_water]
+    atoms = molecule.atoms
+    is_oxygen = np.strings.startswith(atoms.name, "O")
+    water = molecule.points[np.isin(atoms.residue_name, list(WATER)) & is_oxygen]
     places, energies = [], []
     for own, other in pair, pair[::-1]:
-        options = geometry.place(frame.stems[own], geometry.CB_S, geometry.CA_CB_S, _CHI1)
-        energy = geometry.CHI1_BARRIER * (1 + np.cos(3 * np.radians(_CHI1)))
-        energy += frame.clash(own, other, options)
+        options = np.vstack(
+            [
+                geometry.place(frame.stems[own], geometry.CB_S, geometry.CA_CB_S + bend, _CHI1)
+                for bend in BENDS
+            ]
+        )
+        strain = geometry.CHI1_BARRIER * (1 + np.cos(3 * np.radians(_CHI1)))
+        energy = np.add.outer(BENDING * np.square(BENDS), strain).ravel()
+        energy += _repulsion(frame.overlaps(own, other, options)).sum(axis=1)
         # With the bond gone, the partner's carbons are obstacles like any others.
-        energy += _repulsion(geometry.distance(options[:, None], frame.stems[other, 1:])).sum(1)
-        near = water[geometry.distance(water, frame.stems[own, 2]) < 6]
-        energy += _WATER_WEIGHT * _repulsion(geometry.distance(options[:, None], near)).sum(1)
+        energy += _crowding(options, frame.stems[other, 1:], CLOSEST).sum(axis=1)
+        near = water[geometry.distance(water, frame.stems[own, 2]) < geometry.CB_S + CLOSEST]
+        energy += _WATER_WEIGHT * _crowding(options, near, CLOSEST_POLAR).sum(axis=1)
         energy[(geometry.distance(options[:, None], foreign) < APART).any(axis=1)] = np.inf
         places.append(options)
         energies.append(energy)
-    gaps = geometry.distance(places[0][:, None], places[1])
-    total = np.where(gaps < APART, np.inf, energies[0][:, None] + energies[1] + _repulsion(gaps))
+    total = energies[0][:, None] + energies[1] + _crowding(places[0], places[1], _THIOLS_AT_EASE)
+    total[geometry.distance(places[0][:, None], places[1]) < APART] = np.inf
     if np.isinf(total.min()):
         a, b = molecule.protein.residues.ids[list(pair)]
         raise InputError(
@@ -157,8 +164,13 @@ def _thiols(molecule: Molecule, frame: Frame, pair: Pair) -> Points:
     return np.array([places[0][first], places[1][second]])
 
 
-def _repulsion(gaps: Points) -> Points:
-    return REPULSION * np.square(np.maximum(0, _THIOLS_AT_EASE - gaps))
+def _crowding(these: Points, those: Points, closest: float) -> Points:
+    return _repulsion(np.maximum(0, closest - geometry.distance(these[:, None], those)))
+
+
+def _repulsion(overlaps: Points) -> Points:
+    """Steeper than for a bond, so that a free side chain takes no one deep overlap."""
+    return REPULSION * (overlaps**2 + 4 * overlaps**4)
 
 
 def _finish(

@@ -40,7 +40,7 @@ def circle(stem: NDArray, length: float, angle: float) -> Points:
 
 
 def place(stem: NDArray, length: float, angle: float, torsion: ArrayLike) -> Points:
-    """The atom d after the `stem` a, b and c, with this length c–d, angle b–c–d and dihedral a–b–c–d."""
+    """The atom after the three of `stem`, with this bond length, angle and dihedral."""
     centre, start, quarter = np.moveaxis(circle(stem, length, angle), -2, 0)
     radians = np.radians(torsion)[..., None]
     return centre + np.cos(radians) * start + np.sin(radians) * quarter

@@ -23,9 +23,10 @@ BACKBONE_ATOMS = (
 CLOSEST, CLOSEST_POLAR = 3.4, 3.1
 _MOST_OBSTACLES = 56
 # How far both Cα–Cβ–S angles may give way, in degrees.
-_BENDS = 0.0, -5.0, 5.0
+BENDS = 0.0, -5.0, 5.0
 # A buried methylene is worth some 4 kJ/mol, and touches about 8 atoms.
 _CONTACT_REACH, _CONTACT_ENERGY = 4.5, 0.5
+# A sulfur's bonds to other sulfurs, and to ligands such as metals, are the long ones.
 _LONGEST_LINK, _LONGEST_SULFUR_LINK = 1.9, 2.5
 
 
@@ -75,11 +76,12 @@ class Sites:
         points = structure.coordinates
         gaps, found = KDTree(points[heavy]).query(points[own], 5, 0, 2, _LONGEST_SULFUR_LINK)
         others = heavy[found % len(heavy)]
-        reach = np.where(structure.atoms.name[own] == "SG", _LONGEST_SULFUR_LINK, _LONGEST_LINK)
+        names = structure.atoms.name
+        is_long = (names[others] == "SG") | (structure.residue[others] < 0)
+        to_sulfur = (names[own, None] == "SG") & is_long
+        reach = np.where(to_sulfur, _LONGEST_SULFUR_LINK, _LONGEST_LINK)
         residue = structure.residue
-        rows, places = np.nonzero(
-            (gaps <= reach[:, None]) & (residue[others] != residue[own, None])
-        )
+        rows, places = np.nonzero((gaps <= reach) & (residue[others] != residue[own, None]))
         return dict(zip(residue[own[rows]].tolist(), others[rows, places].tolist(), strict=True))
 
 
@@ -119,7 +121,7 @@ class Frame:
         place_of = np.full(len(self.stems) + 1, -1)
         place_of[residues] = np.arange(len(residues))
         sulfurs, energies = np.full((len(pairs), 2, 3), np.nan), np.full((len(pairs), 2), np.inf)
-        for bend in _BENDS:
+        for bend in BENDS:
             circles = geometry.circle(stems, geometry.CB_S, geometry.CA_CB_S + bend)
             sites = np.concatenate([stems[:, 1:], circles], axis=1)
             handicap = 2 * BENDING * bend**2
@@ -144,11 +146,10 @@ class Frame:
         # The sulfur makes up for one atom.
         return _CONTACT_ENERGY * contacts * (1 - 1 / np.maximum(1, sizes))
 
-    def clash(self, residue: int, partner: int, sulfurs: Points) -> NDArray[np.float64]:
-        """The energy of each of these places for a residue's sulfur, leaving the partner's out."""
+    def overlaps(self, residue: int, partner: int, sulfurs: Points) -> NDArray[np.float64]:
+        """Places for a residue's sulfur × obstacles, in Å, with the partner's left out."""
         (obstacles,), (leaves_with,) = self.obstacles(np.array([residue]))
-        overlaps = _overlaps(sulfurs[:, None], obstacles[leaves_with != partner])
-        return REPULSION * np.square(overlaps).sum(axis=1)
+        return _overlaps(sulfurs[:, None], obstacles[leaves_with != partner])
 
     def obstacles(self, residues: Indices) -> tuple[NDArray[np.float64], Indices]:
         """Around each residue: atoms as x, y, z and the closest approach, padded with zeros, and
