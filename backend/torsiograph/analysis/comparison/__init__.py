@@ -1,0 +1,1 @@
+"""What differs between states of one protein."""

@@ -1,0 +1,24 @@
+"""Rigid fits of sets of points."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def superposed(frames: NDArray, reference: NDArray) -> NDArray[np.float64]:
+    """Each of `frames` (frames × points × 3) turned onto `reference`, both centred on zero."""
+    frames = frames - frames.mean(axis=1, keepdims=True, dtype=np.float64)
+    left, _, right = np.linalg.svd(frames.mT @ (reference - reference.mean(axis=0)))
+    # A mirror image may fit better, but no molecule turns into it.
+    left[:, :, -1] *= np.linalg.det(left @ right)[:, None]
+    return frames @ (left @ right)
+
+
+def about_their_mean(frames: NDArray) -> NDArray[np.float64]:
+    """The frames, fitted to their own mean structure."""
+    return superposed(frames, superposed(frames, frames[0]).mean(axis=0))
+
+
+def rmsd(first: NDArray, second: NDArray) -> float:
+    """The root mean square distance between two sets of points, after the best fit."""
+    offsets = superposed(first[None], second)[0] - (second - second.mean(axis=0))
+    return float(np.sqrt(np.square(offsets).sum(axis=1).mean()))
