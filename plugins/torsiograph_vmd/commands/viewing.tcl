@@ -1,0 +1,77 @@
+# Subcommands that open a result and draw it.
+
+::torsiograph::subcommand load "Open a result folder on a molecule, and draw it." DIR {
+    mol {ID "by default the top molecule if it matches, and else the result's own structure"}
+} {
+    set opened [session::describe [lindex $words 0]]
+    set folder [session::show $opened [value_of $options mol]]
+    say {*}[dict get $opened findings] {*}[dict get $opened notes]
+    return $folder
+}
+
+::torsiograph::subcommand draw "Draw edges as cylinders, and return them as a list of dicts." {} {
+    top        {N "only this many of the strongest edges"}
+    percentile {P "only edges above this percentile"}
+    kinds      {KINDS "only these, such as chi1-chi1 or backbone; triples for information"}
+    source     {SELECTION "only edges from these residues: ids, or atomselect text"}
+    separation {N "the least distance along the sequence"}
+    mol        {ID "draw on this molecule from now on"}
+} {
+    session::folder
+    session::move_to [value_of $options mol]
+    session::draw_edges [dict remove $options mol]
+    set columns [dict get $::torsiograph::session::edges columns]
+    set drawn {}
+    foreach row [dict get $::torsiograph::session::edges rows] {
+        set edge {}
+        foreach column $columns cell $row {lappend edge $column $cell}
+        lappend drawn $edge
+    }
+    return $drawn
+}
+
+::torsiograph::subcommand color "Colour residues by a column, and return the legend." ?COLUMN? {
+    mol {ID "draw on this molecule from now on"}
+} {
+    session::folder
+    session::move_to [value_of $options mol]
+    set columns [dict get $::torsiograph::session::result columns]
+    set fallback [expr {"stabilization" in $columns ? "stabilization" : [lindex $columns 0]}]
+    session::color_residues [lindex [list {*}$words $fallback] 0]
+}
+
+::torsiograph::subcommand clear "Remove our cylinders, colours and legend." {} {} {
+    session::clear
+    return
+}
+
+::torsiograph::subcommand info "Return a dict about the open result." {} {} {
+    session::folder
+    set about [dict remove $::torsiograph::session::result attachments]
+    dict replace $about molecule $::torsiograph::session::molecule
+}
+
+::torsiograph::subcommand window "Open the window." {} {} {
+    if {![info exists ::tk_version]} {
+        fail "The window needs Tk, which VMD leaves out in text mode."
+    }
+    window::show
+}
+
+::torsiograph::subcommand cancel "Stop the running job." {} {} {
+    set ::torsiograph::molecules::is_uploading 0
+    backend::cancel
+    return
+}
+
+::torsiograph::subcommand connect "Use a running backend, such as one on a cluster." ?FILE? {} {
+    backend::attach [lindex [list {*}$words ~/.torsiograph/connection] 0]
+}
+
+::torsiograph::subcommand disconnect "Go back to a backend of VMD's own." {} {} {
+    backend::attach ""
+}
+
+::torsiograph::subcommand help "List the subcommands, or the options of one." ?SUBCOMMAND? {} {
+    help_text [lindex $words 0]
+}

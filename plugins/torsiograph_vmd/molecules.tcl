@@ -1,0 +1,153 @@
+# Reports VMD's molecules to the backend: their atoms once, their frames on demand.
+
+namespace eval ::torsiograph::molecules {
+    namespace path ::torsiograph
+    variable REPORTED "not (water or lipid)"
+    variable CHUNK_BYTES 2000000
+    # The backend's name for each of VMD's keywords.
+    variable COLUMNS {
+        index index  name name  element element  resname residue_name  resid number
+        chain chain  segname segment  insertion icode  altloc altloc
+    }
+    # For each molecule that was reported: a fingerprint of its residues, and the backend's handle.
+    variable reported {}
+    variable is_uploading 0
+}
+
+# The id of a molecule with atoms, from an id or `top`.
+proc ::torsiograph::molecules::resolve {molecule} {
+    set id [expr {$molecule eq "top" ? [molinfo top] : $molecule}]
+    if {$id ni [molinfo list]} {
+        fail "There is no molecule $molecule. Load one, or give -mol an id from: molinfo list"
+    }
+    if {![molinfo $id get numatoms] || ![molinfo $id get numframes]} {
+        fail "[title $id] has no coordinates. Load a structure or some frames into it."
+    }
+    return $id
+}
+
+proc ::torsiograph::molecules::name {molecule} {
+    set name [molinfo $molecule get name]
+    # VMD may or may not wrap the name as a list.
+    return [expr {![catch {llength $name} count] && $count == 1 ? [lindex $name 0] : $name}]
+}
+
+proc ::torsiograph::molecules::title {molecule} {
+    return "Molecule $molecule ([name $molecule])"
+}
+
+# The values of `keywords` for the atoms of a selection.
+proc ::torsiograph::molecules::get {molecule selection keywords} {
+    if {[catch {atomselect $molecule $selection} atoms]} {
+        fail "\"$selection\" is neither residue ids, such as A:14 or A:10-50, nor atomselect text."
+    }
+    set values [$atoms get $keywords]
+    $atoms delete
+    return $values
+}
+
+# A request of the backend, with the molecule's handle as `atoms`.
+proc ::torsiograph::molecules::request {molecule method {plain {}} {encoded {}} {attachments {}}} {
+    variable reported
+    foreach is_last {0 1} {
+        dict set plain atoms [Handle $molecule]
+        if {![catch {backend::request $method $plain $encoded $attachments} answer options]} {
+            return $answer
+        }
+        if {$is_last || [dict get $options -errorcode] ne {TORSIOGRAPH ExpiredError}} {
+            return -options $options $answer
+        }
+        dict unset reported $molecule
+    }
+}
+
+# Residue ids for the backend, from ids or atomselect text. With a result, they are the result's.
+proc ::torsiograph::molecules::residue_ids {molecule text {result ""}} {
+    set number {-?\d+[A-Za-z]?}
+    set term "(\[^\\s,\]+:\[^\\s,\]*|\[A-Za-z\]{0,4}${number}(-$number)?|\[A-Z\]\[A-Z0-9\]*)"
+    if {[regexp "^\\s*${term}(\[\\s,\]+$term)*\\s*$" $text]} {
+        return $text
+    }
+    set molecule [resolve $molecule]
+    set indices [json::texts [get $molecule $text index]]
+    set plain [expr {$result eq "" ? "" : [list result $result]}]
+    return [dict get [request $molecule residues $plain [list indices $indices]] selection]
+}
+
+# Sends every frame, and returns their handle.
+proc ::torsiograph::molecules::upload {molecule} {
+    variable REPORTED
+    variable is_uploading 1
+    set atoms [atomselect $molecule $REPORTED]
+    catch {Upload $molecule $atoms} handle options
+    set is_uploading 0
+    return -options $options $handle
+}
+
+# Loads PDB text as a new molecule.
+proc ::torsiograph::molecules::from_pdb {name text} {
+    # VMD's own default for TMPDIR, /usr/tmp, seldom exists.
+    foreach folder [list {*}[dict values [array get ::env TMPDIR]] /tmp [file normalize ~]] {
+        if {[file writable $folder]} break
+    }
+    set file [file join $folder torsiograph-[pid]-[clock microseconds].pdb]
+    set channel [open $file {WRONLY CREAT EXCL BINARY} 0600]
+    puts -nonewline $channel $text
+    close $channel
+    catch {mol new $file type pdb waitfor all} molecule options
+    file delete $file
+    if {![dict get $options -code]} {mol rename $molecule $name}
+    return -options $options $molecule
+}
+
+proc ::torsiograph::molecules::Handle {molecule} {
+    variable REPORTED
+    variable COLUMNS
+    variable reported
+    set fingerprint [get $molecule "name CA" {index resname resid chain segname}]
+    if {[lindex [value_of $reported $molecule] 0] ne $fingerprint || $fingerprint eq ""} {
+        set atoms [atomselect $molecule $REPORTED]
+        dict for {keyword column} $COLUMNS {
+            dict set columns $column [json::texts [$atoms get $keyword]]
+        }
+        dict set columns element [string map {{"X"} {""}} [dict get $columns element]]
+        set answer [backend::request atoms [list viewer vmd name [name $molecule]] \
+            [list columns [json::object {} $columns]] [list [packed [$atoms get {x y z}]]]]
+        dict set reported $molecule [list $fingerprint [dict get $answer atoms]]
+    }
+    return [lindex [dict get $reported $molecule] 1]
+}
+
+proc ::torsiograph::molecules::Upload {molecule atoms} {
+    variable CHUNK_BYTES
+    variable is_uploading
+    set count [molinfo $molecule get numframes]
+    set step [expr {max(1, $CHUNK_BYTES / (12 * max(1, [$atoms num])))}]
+    set handle {}
+    for {set first 0} {$first < $count} {incr first $step} {
+        if {!$is_uploading} {fail "Cancelled." CancelledError}
+        set ::torsiograph::backend::progress [list "Sending frames" [expr {1.0 * $first / $count}]]
+        set chunk [Chunk $molecule $atoms $first [expr {min($count, $first + $step)}]]
+        set handle [list frames [dict get [request $molecule upload $handle {} $chunk] frames]]
+        backend::breathe
+    }
+    return [lindex $handle 1]
+}
+
+# The coordinates and cells of some frames. VMD tells only the cell of the frame that it shows.
+proc ::torsiograph::molecules::Chunk {molecule atoms first stop} {
+    set shown [molinfo $molecule get frame]
+    drawing::unwatched {
+        for {set frame $first} {$frame < $stop} {incr frame} {
+            molinfo $molecule set frame $frame
+            lappend cells {*}[molinfo $molecule get {a b c alpha beta gamma}]
+            lappend frames [packed [$atoms get {x y z}]]
+        }
+        molinfo $molecule set frame $shown
+    }
+    list [binary format [string repeat a* [llength $frames]] {*}$frames] [binary format r* $cells]
+}
+
+proc ::torsiograph::molecules::packed {points} {
+    return [binary format [string repeat r3 [llength $points]] {*}$points]
+}

@@ -1,0 +1,103 @@
+# The result that is open, the molecule that it lies on, and what is drawn of it.
+
+namespace eval ::torsiograph::session {
+    namespace path ::torsiograph
+    # `result` is the backend's answer to `open`. The window traces it, and `edges`.
+    variable result {} molecule "" filter {} edges {columns {} rows {}}
+    # The latest network or information result, from which paths, communities and hubs start.
+    variable network ""
+    variable colors_came_with_edges 0
+}
+
+# The folder of the open result.
+proc ::torsiograph::session::folder {} {
+    variable result
+    if {$result eq ""} {
+        fail "No result is open. Compute one with torsiograph network, or use torsiograph load."
+    }
+    return [dict get $result result]
+}
+
+proc ::torsiograph::session::describe {folder} {
+    return [backend::request open [list result [backend::path $folder] {*}[backend::directory]]]
+}
+
+# Opens a result and draws its default view. With no `target`, the molecule is the top one or
+# the one in use if it matches, and else the result's own structure.
+proc ::torsiograph::session::show {opened target} {
+    variable result
+    variable network
+    set folder [dict get $opened result]
+    lassign [Place $opened $target] ::torsiograph::session::molecule notes
+    clear
+    if {[dict get $opened kind] in {network information}} {set network $folder}
+    set result $opened
+    say {*}$notes
+    if {[dict get $opened drawable]} {draw_edges {}}
+    return $folder
+}
+
+# Moves the open result to another molecule, if one is named.
+proc ::torsiograph::session::move_to {target} {
+    variable molecule
+    if {$target ne "" && [molecules::resolve $target] ne $molecule} {
+        lassign [Place $::torsiograph::session::result $target] molecule notes
+        clear
+        say {*}$notes
+    }
+}
+
+proc ::torsiograph::session::draw_edges {wanted} {
+    variable molecule
+    variable colors_came_with_edges
+    set folder [folder]
+    set target [molecules::resolve $molecule]
+    if {[dict exists $wanted source]} {
+        dict set wanted source [molecules::residue_ids $target [dict get $wanted source] $folder]
+    }
+    set scene [molecules::request $target draw [list result $folder {*}$wanted]]
+    drawing::show_cylinders $target $scene
+    if {[llength [dict get $scene colors]] || $colors_came_with_edges} {
+        drawing::show_colors $target $scene
+        set colors_came_with_edges 1
+    }
+    say {*}[dict get $scene notes]
+    variable filter $wanted
+    variable edges [dict get $scene edges]
+}
+
+proc ::torsiograph::session::color_residues {column} {
+    variable molecule
+    set folder [folder]
+    set target [molecules::resolve $molecule]
+    set scene [molecules::request $target color [list result $folder column $column]]
+    drawing::show_colors $target $scene
+    drawing::show_legend colors [dict get $scene legend]
+    variable colors_came_with_edges 0
+    set entries {}
+    foreach entry [dict get $scene legend entries] {lappend entries [list {*}$entry]}
+    return $entries
+}
+
+proc ::torsiograph::session::clear {} {
+    drawing::clear
+    variable colors_came_with_edges 0 filter {} edges {columns {} rows {}}
+}
+
+# The molecule for a result, and sentences on how they match.
+proc ::torsiograph::session::Place {opened target} {
+    variable molecule
+    set result [list result [dict get $opened result]]
+    if {$target ne ""} {
+        set target [molecules::resolve $target]
+        return [list $target [dict get [molecules::request $target match $result] notes]]
+    }
+    foreach candidate [list top $molecule] {
+        if {$candidate ne "" && ![catch {Place $opened $candidate} placed]} {return $placed}
+    }
+    set structure [backend::request structure $result]
+    set target [molecules::from_pdb [dict get $opened name] {*}[dict get $structure attachments]]
+    mol modstyle 0 $target Tube 0.25 16
+    mol modcolor 0 $target ColorID 6
+    return [list $target [list "Loaded the result's own structure as molecule $target."]]
+}

@@ -1,0 +1,128 @@
+# The window: a stack of sections over a status line. Its buttons call the `torsiograph` command.
+
+namespace eval ::torsiograph::window {
+    namespace path ::torsiograph
+    variable TOP .torsiograph
+    variable sections {}
+    variable status "Choose files, or open a result." share 0 is_busy 0
+}
+
+# Adds a tab, at the place that `order` gives it. `build` is called with the tab's frame.
+proc ::torsiograph::window::section {order title build} {
+    variable sections
+    lappend sections [list $order $title $build]
+}
+
+proc ::torsiograph::window::show {} {
+    variable TOP
+    variable sections
+    if {[winfo exists $TOP]} {
+        wm deiconify $TOP
+        return $TOP
+    }
+    toplevel $TOP
+    wm title $TOP Torsiograph
+    wm protocol $TOP WM_DELETE_WINDOW [list wm withdraw $TOP]
+    pack [StatusBar $TOP.status] -side bottom -fill x
+    pack [ttk::notebook $TOP.tabs -padding 4] -fill both -expand 1
+    foreach section [lsort -integer -index 0 $sections] {
+        lassign $section -> title build
+        set tab [ttk::frame $TOP.tabs.[string tolower [string map {" " _} $title]] -padding 8]
+        $TOP.tabs add $tab -text $title
+        {*}$build $tab
+    }
+    return $TOP
+}
+
+# Runs a job. VMD stays live while a command waits, so this is as good as the background.
+proc ::torsiograph::window::run {args} {
+    variable TOP
+    variable is_busy
+    variable status
+    if {$is_busy} {
+        set status "A job is running. Wait for it, or cancel it."
+        return 0
+    }
+    set is_busy 1
+    set status Working...
+    set ::torsiograph::said {}
+    $TOP.status.cancel state !disabled
+    set succeeded [attempt {*}$args]
+    if {$succeeded} {set status [join [list Done. {*}[Outcome]]]}
+    $TOP.status.cancel state disabled
+    set is_busy 0
+    variable share 0
+    return $succeeded
+}
+
+# Runs a quick command, shows its error if any, and returns whether it succeeded.
+proc ::torsiograph::window::attempt {args} {
+    variable status
+    if {[catch {uplevel #0 $args} message]} {
+        set status $message
+        return 0
+    }
+    return 1
+}
+
+# Lays out one row of a form: a label, a widget that stretches, and any others after it.
+proc ::torsiograph::window::row {frame label widget args} {
+    grid [ttk::label ${widget}_label -text $label] $widget {*}$args -sticky ew -padx 2 -pady 2
+    grid columnconfigure $frame 1 -weight 1
+}
+
+# A row of buttons, from a name, a label and a command for each.
+proc ::torsiograph::window::buttons {frame entries} {
+    ttk::frame $frame
+    foreach {name label command} $entries {
+        pack [ttk::button $frame.$name -text $label -command $command] -side left -padx 2 -pady 2
+    }
+    return $frame
+}
+
+proc ::torsiograph::window::select_tab {name} {
+    variable TOP
+    $TOP.tabs select $TOP.tabs.$name
+}
+
+# Calls `command` now, and whenever this variable of the session changes.
+proc ::torsiograph::window::watch {name command} {
+    trace add variable ::torsiograph::session::$name write [list apply {{command args} {
+        {*}$command
+    }} $command]
+    {*}$command
+}
+
+# Options for a command from pairs of an option and a value, less those left blank.
+proc ::torsiograph::window::filled {args} {
+    set options {}
+    foreach {option value} $args {
+        if {[string trim $value] ne ""} {lappend options $option $value}
+    }
+    return $options
+}
+
+proc ::torsiograph::window::StatusBar {frame} {
+    ttk::frame $frame -padding {8 4}
+    ttk::label $frame.text -textvariable ::torsiograph::window::status -wraplength 540
+    ttk::progressbar $frame.bar -maximum 1 -variable ::torsiograph::window::share
+    ttk::button $frame.cancel -text Cancel -command {torsiograph cancel}
+    $frame.cancel state disabled
+    grid $frame.text - -sticky ew
+    grid $frame.bar $frame.cancel -sticky ew -padx 2 -pady 2
+    grid columnconfigure $frame 0 -weight 1
+    trace add variable ::torsiograph::backend::progress write ::torsiograph::window::ShowProgress
+    return $frame
+}
+
+proc ::torsiograph::window::ShowProgress {args} {
+    variable is_busy
+    variable status
+    variable share
+    if {$is_busy} {lassign $::torsiograph::backend::progress status share}
+}
+
+# Of all that a job said, where its output went.
+proc ::torsiograph::window::Outcome {} {
+    return [lsearch -all -inline -regexp $::torsiograph::said {^(Saved|Wrote) }]
+}
