@@ -32,12 +32,12 @@ class Sample:
     ) -> "Sample":
         """The pooled replicates, or other `runs` of the same dihedrals."""
         owners = angles.protein.dihedrals.residue
-        dihedrals = np.argsort(owners, kind="stable")
+        dihedrals = np.lexsort((angles.protein.dihedrals.kind, owners))
         residues, sizes = np.unique(owners, return_counts=True)
         binned = cut(runs or angles.replicates, angles.folded, bins, binning, dihedrals)
         return cls(Groups.of(binned, sizes), residues, dihedrals, binned.widths)
 
     def excess(self, first: Indices, second: Indices, seed: int) -> NDArray[np.float64]:
         """`mi2` of these pairs of residues, less its mean over shifts in time."""
-        ends = np.searchsorted(self.residues, [first, second])
-        return excess(self.groups, *ends, draw_shifts(self.groups.lengths, seed), ["mi2"])[0]
+        left, right = np.searchsorted(self.residues, [first, second])
+        return excess(self.groups, left, right, draw_shifts(self.groups.lengths, seed), ["mi2"])[0]

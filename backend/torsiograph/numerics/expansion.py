@@ -128,4 +128,4 @@ def _triple_terms(paired: Groups, single: Groups, pair_terms: Matrix) -> Matrix:
 def _by_group(terms: Matrix, owners: Indices, rows: Groups, columns: Groups) -> Matrix:
     places = owners[:, None] * len(columns) + columns.owners
     sums = np.bincount(places.ravel(), terms.ravel(), len(rows) * len(columns))
-    return sums.reshape(len(rows), len(columns))
+    return sums.reshape(len(rows), len(columns)).astype(np.float64, copy=False)

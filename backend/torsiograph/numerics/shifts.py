@@ -50,12 +50,7 @@ def excess(
 
     `orders` are among `mi`, `mi2` and `mi3`.
     """
-    ranked = np.lexsort((second, first))
-    batches = [
-        same[start : start + _PARTNERS_AT_ONCE]
-        for same in np.split(ranked, np.flatnonzero(np.diff(first[ranked])) + 1)
-        for start in range(0, len(same), _PARTNERS_AT_ONCE)
-    ]
+    batches = batches_of(first)
     tasks = ((first[batch[:1]], second[batch]) for batch in batches)
     answers = parallel.anywhere(_excess_of_batch, tasks, groups, shifts, orders)
     values = np.empty((len(orders), len(first)))
@@ -63,6 +58,16 @@ def excess(
     for answer, batch in zip(tracked, batches, strict=True):
         values[:, batch] = answer
     return values
+
+
+def batches_of(moved: Indices) -> list[Indices]:
+    """The places of equal entries, a few at a time, so that what they name is shifted once."""
+    ranked = np.argsort(moved, kind="stable")
+    return [
+        same[start : start + _PARTNERS_AT_ONCE]
+        for same in np.split(ranked, np.flatnonzero(np.diff(moved[ranked])) + 1)
+        for start in range(0, len(same), _PARTNERS_AT_ONCE)
+    ]
 
 
 def against_shifts(moved: Groups, fixed: Groups, shifts: Indices) -> Iterator[Expansion]:

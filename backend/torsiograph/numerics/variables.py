@@ -16,9 +16,9 @@ _MOST_PLANE_PAIRS = 100
 
 @dataclass(frozen=True, eq=False)
 class Variables:
-    """`codes` is variables × frames. Each variable's codes lie below its entry in `cells`."""
+    """`codes` is variables × frames, of 8 or 32 bits. A variable's lie below its `cells`."""
 
-    codes: NDArray[np.uint8] | NDArray[np.uint32]
+    codes: NDArray
     cells: NDArray[np.int64]
 
     @classmethod

@@ -106,7 +106,8 @@ def _findings(protein: Protein, tables: Mapping[str, Table], funnel: dict[str, i
     if len(types):
         redundant = int((types == "redundant").sum())
         sentences.append(
-            f"Significant triples: {redundant:,} redundant, {len(types) - redundant:,} synergistic."
+            f"Of the {row_count(tables['triples']):,} strongest triples, {redundant:,} are "
+            f"significantly redundant and {len(types) - redundant:,} synergistic."
         )
     return sentences
 

@@ -13,12 +13,11 @@ from torsiograph.model.sample import Sample
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.numerics.expansion import Expansion, Groups
 from torsiograph.numerics.ranking import Indices
-from torsiograph.numerics.shifts import LEVEL, against_shifts, draw_shifts, gamma_tail
+from torsiograph.numerics.shifts import LEVEL, against_shifts, batches_of, draw_shifts, gamma_tail
 from torsiograph.numerics.significance import q_values
 
 # A triple term is significant only if it stands this many standard deviations from its shifts.
 _LEAST_DEVIATIONS = 4
-_PAIRS_AT_ONCE = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +50,18 @@ def candidates(tile: Expansion, left_rows: Indices, right_rows: Indices, count: 
 
 
 def strongest(parts: Sequence[Candidates], count: int) -> Candidates:
+    """Half from each end, since redundancy along the chain would crowd out all synergy."""
     terms = np.concatenate([part.terms for part in parts])
-    kept = np.argsort(-np.abs(terms), kind="stable")[:count]
+    kept = np.argsort(terms, kind="stable")
+    if len(kept) > count:
+        kept = np.concatenate([kept[: count // 2], kept[-(count // 2) :]])
     return Candidates(np.concatenate([part.rows for part in parts])[kept], terms[kept])
 
 
 def triple_table(protein: Protein, sample: Sample, found: Candidates, seed: int) -> Table:
     """The candidates against shifts of their third dihedral, the significant ones first."""
     groups, thirds = sample.groups, found.rows[:, 2]
-    batches = [
-        same[start : start + _PAIRS_AT_ONCE]
-        for same in (np.flatnonzero(thirds == third) for third in np.unique(thirds))
-        for start in range(0, len(same), _PAIRS_AT_ONCE)
-    ]
+    batches = batches_of(thirds)
     answers = parallel.anywhere(_test, (found.rows[batch] for batch in batches), groups, seed)
     tested = np.empty((3, len(thirds)))
     for answer, batch in zip(
