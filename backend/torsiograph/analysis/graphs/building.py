@@ -62,7 +62,9 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
         name = "replicates" if len(runs) > 1 else "time blocks"
         states.append(State(graph(each.pooled), list(samples), name))
     settings = {"within": within, "neighbours": neighbours}
-    return Study(result, states, first, second, settings, _notes(states, first, second, size))
+    caveats = dict.fromkeys(caveat for each in evidence for caveat in each.caveats)
+    notes = [*caveats, *_notes(states, first, second, size)]
+    return Study(result, states, first, second, settings, notes)
 
 
 def _sources(result: Result) -> list[Network | Information]:
@@ -70,8 +72,8 @@ def _sources(result: Result) -> list[Network | Information]:
     usable = [source for source in sources if isinstance(source, Network | Information)]
     if not usable:
         raise ArgumentError(
-            f"This is no network, information result or comparison, but "
-            f"{getattr(result, 'kind', type(result).__name__)}. Give one of those."
+            f"This needs couplings, and got {getattr(result, 'kind', type(result).__name__)}. "
+            "Give a network, an information result or a comparison."
         )
     return usable
 
@@ -117,10 +119,7 @@ def _among_strongest(graph: Graph) -> Indices:
 
 def _notes(states: list[State], first: Indices, second: Indices, size: int) -> list[str]:
     joined = len(np.union1d(first, second))
-    notes = [
-        f"The graph joins {joined:,} of {size:,} residues by {len(first):,} edges that stand out "
-        "from the noise."
-    ]
+    notes = [f"The graph joins {joined:,} of {size:,} residues by {len(first):,} edges."]
     if not all(state.samples for state in states):
         notes.append("The run is too short to cut into time blocks, so no support is given.")
     elif any(state.sample_name == "time blocks" for state in states):

@@ -11,7 +11,7 @@ from scipy.special import chdtri
 from torsiograph.numerics.ranking import Indices
 
 BLOCKS = 3
-FEWEST_FRAMES_IN_A_BLOCK = 10
+FEWEST_FRAMES_IN_A_BLOCK = 100
 # The chance that noise makes any edge of a graph, and that it confirms one given edge.
 GRAPH_LEVEL, EDGE_LEVEL = 0.01, 0.05
 
@@ -29,6 +29,7 @@ class Evidence:
     sure: Couplings
     pooled: Couplings
     samples: Iterator[Couplings]
+    caveats: tuple[str, ...] = ()
 
 
 def sample_rows(runs: list[int]) -> list[tuple[int, slice]]:

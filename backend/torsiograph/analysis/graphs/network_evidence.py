@@ -24,6 +24,11 @@ from torsiograph.numerics.ranking import Indices
 _NOISE_ROWS, _FEWEST_FOR_NOISE = 400, 200
 # Of the mutual information between two angles in three bins each.
 _FREEDOM_OF_MI = 4
+_HEAVY_SHRINKAGE = 0.5
+_MOSTLY_CONTACTS = (
+    "With so few frames, the regularized estimator's preference for close pairs shapes the graph "
+    "and its support. Read it as a map of contacts more than of dynamics."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +65,9 @@ class _Sums:
         self.dihedrals = np.bincount(residue_of, minlength=size)
         self.freedom = _FREEDOM_OF_MI if estimate.is_information else 1
         measured = self._noise(estimate, background)
-        trusted = estimate.shrunk and measured
-        self.noise = measured if trusted else max(measured, 1 / estimate.frames)
+        # Unshrunk noise is at least 1 / frames, but nothing heavily shrunk would rise above that.
+        self.heavily_shrunk = estimate.shrunk and 0 < measured * estimate.frames < _HEAVY_SHRINKAGE
+        self.noise = measured if self.heavily_shrunk else max(measured, 1 / estimate.frames)
 
     def couplings(
         self, first: Indices, second: Indices, level: float = EDGE_LEVEL
@@ -95,7 +101,9 @@ def network_evidence(network: Network, background: NDArray[np.bool_]) -> Evidenc
         for replicate, rows in sample_rows(runs)
     )
     samples = (_Sums(estimate, background).couplings for estimate in estimates)
-    return Evidence(pooled.sure, pooled.couplings, samples)
+    # With coordinates, shrinkage falls unevenly: close pairs are spared, and pass as couplings.
+    shaped = network.protein.structure is not None and pooled.heavily_shrunk
+    return Evidence(pooled.sure, pooled.couplings, samples, (_MOSTLY_CONTACTS,) * shaped)
 
 
 def _stored(network: Network, matrix: NDArray, frames: int) -> _Estimate:

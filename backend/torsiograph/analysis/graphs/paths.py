@@ -41,6 +41,10 @@ class _Routes:
             "length": _lengths(self.state.graph, listed),
             "support": np.array([among[route] for route in listed]),
             "best_in": np.array([leading[route] for route in listed]),
+            "intact_in": sum(
+                (np.isfinite(_lengths(sample, listed)) for sample in self.state.samples),
+                np.zeros(len(listed), int),
+            ),
         }
 
     def residue_columns(self) -> Table:
@@ -148,8 +152,9 @@ def _search(state: State, sources: Indices, targets: Indices, count: int) -> _Ro
 
 def _lengths(graph: Graph, routes: list[Route]) -> NDArray[np.float64]:
     """NaN where the graph lacks a step."""
-    weights = graph.adjacency()
-    steps = [weights[list(route[:-1]), list(route[1:])] for route in routes]
+    first, second = np.array([step for route in routes for step in pairwise(route)]).T
+    stops = np.cumsum([len(route) - 1 for route in routes])
+    steps = np.split(graph.adjacency()[first, second], stops[:-1])
     return np.array([(1 / each).sum() if each.all() else np.nan for each in steps])
 
 
@@ -171,7 +176,7 @@ def _describe(study: Study, found: list[_Routes]) -> list[str]:
         if each.sampled:
             sentences.append(
                 f"It is among the best paths {each.state.in_samples(best['support'])}, "
-                f"and the very best in {best['best_in']}."
+                f"the very best in {best['best_in']}, and unbroken in {best['intact_in']}."
             )
     return sentences
 

@@ -30,8 +30,9 @@ def membership(communities: Communities) -> Figure:
     strip.vlines(range(size), -0.4, support, colors.tolist(), lw=max(0.3, 330 / size))
     strip.set(ylabel="Support", yticks=[0, communities.summary["samples"][-1]])
     areas = np.clip((300 / size) ** 2, 2, 90) * np.sqrt(edges["weight"] / edges["weight"].max())
+    shades = np.where(inside, colors[first], palette.NEUTRAL)
     for x, y in (first, second), (second, first):
-        axes.scatter(x, y, areas, np.where(inside, colors[first], palette.NEUTRAL), "s", lw=0)
+        axes.scatter(x, y, s=areas, c=shades, marker="s", lw=0)
     label_residues(axes.xaxis, residues)
     label_residues(axes.yaxis, residues)
     axes.set(xlim=(-1, size), ylim=(size, -1))

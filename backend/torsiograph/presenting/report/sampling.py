@@ -4,14 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from torsiograph.analysis.estimators import FRAMES_PER_DIHEDRAL
 from torsiograph.model.results.base import Result
 
 ENOUGH_REPLICATES = 3
 FEWEST_FRAMES = 500
+# Below this, no agreement between the parts of a result can redeem it.
+HOPELESS_FRAMES = 100
 # The share of the main findings that must come back in replicates.
 AGREEMENT = 0.5
+# The paper's limit on mi_diff.
+_CONVERGED = 0.5
 _HEADLINES = {
     "good": "The sampling supports these findings",
     "mixed": "The sampling supports these findings only in part",
@@ -23,6 +28,7 @@ _HEADLINES = {
 class Check:
     passed: bool
     sentence: str
+    fatal: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Verdict:
 
     @property
     def grade(self) -> str:
+        if any(check.fatal for check in self.checks):
+            return "poor"
         passed = [check.passed for check in self.checks]
         return "good" if all(passed) else "mixed" if any(passed) else "poor"
 
@@ -59,7 +67,8 @@ def _amount(result: Result) -> Iterator[Check]:
     if frames >= needed:
         yield Check(True, f"{length}, which is enough for {dihedrals:,} dihedrals.")
     else:
-        yield Check(False, f"{length}; {dihedrals:,} dihedrals call for {needed:,} or more.")
+        sentence = f"{length}; {dihedrals:,} dihedrals call for {needed:,} or more."
+        yield Check(False, sentence, fatal=frames < HOPELESS_FRAMES)
 
 
 def _network(result: Result) -> Iterator[Check]:
@@ -73,11 +82,34 @@ def _network(result: Result) -> Iterator[Check]:
             )
 
 
+def _information(result: Result) -> Iterator[Check]:
+    selected = result.tables["residue_edges"]
+    if not (count := len(selected["weight"])):
+        return
+    for good, words in (
+        (selected["mi_diff"] < _CONVERGED, "are steady between thirds of the frames"),
+        (~selected["undersampled"], "have enough frames for their full mutual information"),
+    ):
+        yield _share(good, f"of the {count:,} selected pairs {words}.")
+
+
+def _histograms(subject: str) -> Callable[[Result], Iterator[Check]]:
+    def checks(result: Result) -> Iterator[Check]:
+        filled = ~result.tables[result.kind]["undersampled"]
+        yield _share(
+            filled, f"of the {len(filled):,} {subject} have enough frames for their cells."
+        )
+
+    return checks
+
+
 def _support(table: str, rows: int | None, subject: str) -> Callable[[Result], Iterator[Check]]:
     """Checks that the first `rows` of a table come back in most replicates or time blocks."""
 
     def checks(result: Result) -> Iterator[Check]:
         columns, samples = result.tables[table], result.summary["samples"]
+        if not all(samples):
+            return
         if "consistent" in columns:
             steady = columns["consistent"][:rows]
             what = f"of the {len(steady)} largest changes hold in every run or time block."
@@ -88,13 +120,22 @@ def _support(table: str, rows: int | None, subject: str) -> Callable[[Result], I
                 axis=0,
             )
             what = f"of the {len(steady):,} {subject} in most runs or time blocks."
-        yield Check(bool(steady.mean() >= AGREEMENT), f"{steady.sum():,} {what}")
+        yield _share(steady, what)
 
     return checks
 
 
+def _share(good: NDArray[np.bool_], rest_of_sentence: str) -> Check:
+    return Check(
+        bool(good.sum() >= AGREEMENT * max(1, len(good))), f"{good.sum():,} {rest_of_sentence}"
+    )
+
+
 _OWN_CHECKS = {
     "network": _network,
+    "information": _information,
+    "segments": _histograms("segments"),
+    "binning": _histograms("choices of bins"),
     "paths": _support("paths", 3, "best paths are among the best"),
     "communities": _support("communities", None, "residues keep their community"),
     "hubs": _support("hubs", 5, "main hubs are in the top tenth"),

@@ -11,6 +11,8 @@ function element(tag, properties, ...children) {
 }
 
 for (const image of document.querySelectorAll("figure img")) {
+  const fit = () => image.parentElement.classList.toggle("wide", image.naturalWidth > 2 * image.naturalHeight);
+  image.decode().then(fit);
   image.onclick = () => image.parentElement.classList.toggle("wide");
 }
 
