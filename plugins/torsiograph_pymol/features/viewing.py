@@ -1,0 +1,147 @@
+"""Commands that open, draw and colour a result."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pymol import cmd
+
+from .. import drawing, legend, molecules, registry, selections, session
+from ..registry import action, command
+
+KINDS = (
+    "backbone",
+    "sidechain",
+    "backbone-sidechain",
+    "phi-phi",
+    "psi-psi",
+    "chi1-chi1",
+    "triples",
+)
+
+
+@command(None, molecules.names)
+def tg_load(folder: str = "", object: str = "") -> dict[str, Any]:
+    """
+    DESCRIPTION
+
+        Open a result on a structure, and draw its strongest edges.
+
+    USAGE
+
+        tg_load folder [, object]
+
+        The object may be moved, renumbered, or a crystal structure of the same protein.
+        Without one, a visible object that matches is used, or else the result's own structure
+        is loaded. Without a folder, go back from paths, communities or hubs to their network.
+    """
+    opened = session.open_result(folder or session.subject(), object)
+    session.say(opened["findings"])
+    return opened["summary"]
+
+
+@command(
+    lambda: [
+        *(f"{name}=" for name in ("top", "percentile", "source", "separation")),
+        *(f"kinds={kind}" for kind in KINDS),
+    ],
+    everywhere=True,
+)
+def tg_draw(
+    top: Any = None,
+    percentile: Any = None,
+    kinds: str = "",
+    source: str = "",
+    separation: Any = None,
+    quiet: Any = 1,
+) -> list[dict[str, Any]]:
+    """
+    DESCRIPTION
+
+        Draw edges of the open result as the cylinders of tg_edges. In Python, returns their rows.
+
+    USAGE
+
+        tg_draw [top [, percentile [, kinds [, source [, separation]]]]]
+
+    ARGUMENTS
+
+        top: only this many of the strongest edges
+        percentile: only edges above this percentile
+        kinds: such as chi1-chi1, backbone or psi-psi+phi-phi; triples for an information result
+        source: only edges from these residues: A:14, A:10-20 or a PyMOL selection
+        separation: the least distance along the sequence; 1 includes neighbours
+
+    EXAMPLES
+
+        tg_draw top=20
+        tg_draw percentile=97, kinds=chi1-chi1
+        tg_draw source=sele
+    """
+    edges = session.draw(
+        top=top, percentile=percentile, kinds=kinds, source=source, separation=separation
+    )
+    if not int(quiet):
+        print(f" torsiograph: Drew {len(edges):,} edges.")
+    return edges
+
+
+@command(lambda: session.view.result.get("columns", ()))
+def tg_color(column: str = "stabilization") -> None:
+    """
+    DESCRIPTION
+
+        Colour residues by a column of the open result, with a legend. Tab lists the columns.
+        B-factors stay as they are, and tg_clear gives your colours back.
+
+    USAGE
+
+        tg_color [column]
+    """
+    session.color(column)
+
+
+@command()
+def tg_legend() -> None:
+    """
+    DESCRIPTION
+
+        Put the legend back in the corner of the view. A window does that by itself;
+        a script without one calls this after it has turned or zoomed.
+    """
+    drawing.follow()
+    legend.follow()
+    cmd.enable(legend.NAME)
+
+
+@command()
+def tg_clear() -> None:
+    """
+    DESCRIPTION
+
+        Remove torsiograph's drawings, and give residues their earlier colours back.
+        The result stays open.
+    """
+    session.clear_drawings()
+    for clear in registry.clearers:
+        clear()
+    drawing.erase_all()
+    cmd.delete(legend.NAME)
+
+
+@action("Open a result…", "open")
+def open_result(panel: Any) -> None:
+    if folder := panel.choose_folder("Open a result folder"):
+        panel.run("Opening", lambda: tg_load(folder))
+
+
+@action("Edges from the picked residue", "explore")
+def edges_from_picked(panel: Any) -> None:
+    filters = dict(session.view.filters)
+    panel.run("Drawing", lambda: session.draw(**{**filters, "source": selections.picked()}))
+
+
+action("Draw the strongest edges", "explore")(lambda panel: panel.run("Drawing", tg_draw))
+action("Colour by stabilization", "explore")(lambda panel: panel.run("Colouring", tg_color))
+action("Figures", "share")(lambda panel: panel.show_figures())
+action("Clear drawings", "plugin")(lambda panel: panel.run("Clearing", tg_clear))

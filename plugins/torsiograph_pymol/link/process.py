@@ -1,0 +1,108 @@
+"""The backend that PyMOL starts for itself. It ends when our pipe to it closes, however we end."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from .. import jobs
+from ..errors import PluginError, ProgramMissingError
+
+_STARTING_SECONDS = 120
+# These describe PyMOL's own Python, and would break another.
+_NOT_INHERITED = {"PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "TCL_LIBRARY"}
+
+
+def _record() -> Path:
+    return Path.home() / ".torsiograph" / "program"
+
+
+def find_program() -> list[str]:
+    """The command that `torsiograph install` recorded, one word a line, or else on the PATH."""
+    if _record().is_file():
+        words = _record().read_text(encoding="utf-8").splitlines()
+        if words and shutil.which(words[0]):
+            return words
+    if found := shutil.which("torsiograph"):
+        return [found]
+    raise ProgramMissingError(
+        "The torsiograph program is not on the PATH. Run `torsiograph install pymol` in a "
+        "terminal, or say where it is: tg_program /path/to/torsiograph"
+    )
+
+
+def remember_program(path: str) -> None:
+    """Record a program, once it has shown that it starts a backend."""
+    program = str(Path(path).expanduser().absolute())
+    Child([program]).stop()
+    try:
+        _record().parent.mkdir(mode=0o700, exist_ok=True)
+        _record().write_text(program + "\n", encoding="utf-8")
+    except OSError as error:
+        raise PluginError(f"Could not write {_record()}: {error.strerror}.") from None
+
+
+class Child:
+    """A running backend. `line` is its announcement."""
+
+    def __init__(self, program: list[str]) -> None:
+        with tempfile.TemporaryFile() as complaints:
+            try:
+                self._process = subprocess.Popen(
+                    [*program, "serve", "--child"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=complaints,
+                    env={k: v for k, v in os.environ.items() if k not in _NOT_INHERITED},
+                    start_new_session=True,  # Ctrl-C in PyMOL's terminal is not meant for it
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+            except OSError as error:
+                raise _failed(program, error.strerror or str(error)) from None
+            self.line = self._announcement()
+            if not self.line.startswith("torsiograph/"):
+                self.stop()
+                jobs.current().check()
+                complaints.seek(0)
+                said = complaints.read().decode(errors="replace").strip().splitlines()
+                raise _failed(program, said[-1] if said else "it announced no address")
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def stop(self) -> None:
+        assert self._process.stdin is not None
+        self._process.stdin.close()
+        try:
+            self._process.wait(1)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _announcement(self) -> str:
+        lines, read = [b""], threading.Event()
+
+        def listen() -> None:
+            assert self._process.stdout is not None
+            lines.append(self._process.stdout.readline(1000))
+            read.set()
+
+        threading.Thread(target=listen, daemon=True).start()
+        deadline = time.monotonic() + _STARTING_SECONDS
+        for _ in jobs.wait(read):
+            if jobs.current().cancelled or time.monotonic() > deadline:
+                break
+        return lines[-1].decode(errors="replace")
+
+
+def _failed(program: list[str], cause: str) -> PluginError:
+    return ProgramMissingError(
+        f"{program[0]} did not start a backend: {cause.rstrip('.')}. Run `torsiograph install "
+        "pymol` in a terminal, or name the right program with tg_program."
+    )

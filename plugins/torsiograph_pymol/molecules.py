@@ -1,0 +1,138 @@
+"""The user's objects: their atoms, coordinates and states, and how the backend comes to know them.
+
+Atoms are addressed by PyMOL's `index`, never by residue number, which selections misread.
+"""
+
+from __future__ import annotations
+
+import struct
+from typing import Any, Iterable
+
+from pymol import cmd
+
+from . import jobs
+from .backend import backend
+from .errors import ExpiredError, PluginError
+from .link.connection import Answer
+
+_COLUMNS = "index", "name", "residue_name", "number", "element", "chain", "segment", "altloc"
+_ROW = "index, name, resn, resv, elem, chain, segi, alt, resi, rank"
+_CHUNK_BYTES = 8 << 20
+
+# For each object: what its residues were when it was reported, and the backend's handle.
+_reported: dict[str, tuple[Any, str]] = {}
+
+
+def names() -> list[str]:
+    return cmd.get_names_of_type("object:molecule")
+
+
+def selection_names() -> list[str]:
+    return cmd.get_names("public_selections")
+
+
+def require(molecule: str) -> str:
+    if molecule not in names():
+        offer = f"Choose from {', '.join(names())}." if names() else "Load a structure first."
+        raise PluginError(f"There is no object {molecule}. {offer}")
+    return molecule
+
+
+def whole(molecule: str) -> str:
+    """A selection of the object, even if its name is also a keyword."""
+    return f"%{molecule}"
+
+
+def solute(molecule: str) -> str:
+    return f"(%{molecule} and not solvent)"
+
+
+def by_index(molecule: str, indices: Iterable[int]) -> str:
+    return f"(%{molecule} and index {'+'.join(map(str, indices))})"
+
+
+def shown_state(molecule: str) -> int:
+    return max(1, min(cmd.get_setting_int("state", molecule), cmd.count_states(whole(molecule))))
+
+
+def positions(molecule: str) -> dict[int, list[float]]:
+    """Where each atom is seen: in the state that is shown, and after the object's own matrix."""
+    state = shown_state(molecule)
+    indices: list[int] = []
+    cmd.iterate_state(state, solute(molecule), "add(index)", space={"add": indices.append})
+    if not indices:
+        return {}
+    return dict(zip(indices, cmd.get_coords(solute(molecule), state).tolist()))
+
+
+def ask_about(molecule: str, method: str, **parameters: Any) -> Answer:
+    """A request with `atoms`. The object is reported if it is new to the backend or has changed."""
+    residues: list[Any] = [cmd.count_atoms(whole(require(molecule)))]
+    cmd.iterate(
+        f"{whole(molecule)} and name CA+CB",
+        "add((index, name, resn, resi, chain, segi))",
+        space={"add": residues.append},
+    )
+    known, handle = _reported.get(molecule, (None, ""))
+    if known == residues:
+        try:
+            return backend.request(method, atoms=handle, **parameters)
+        except ExpiredError:
+            pass
+    handle, _ = report(molecule)
+    _reported[molecule] = residues, handle
+    return backend.request(method, atoms=handle, **parameters)
+
+
+def report(molecule: str) -> tuple[str, list[int]]:
+    """Send the atom table. Returns its handle, and its rows' places in PyMOL's order."""
+    state = shown_state(require(molecule))
+    rows: list[Any] = []
+    cmd.iterate_state(state, solute(molecule), f"add(({_ROW}))", space={"add": rows.append})
+    if not rows:
+        raise PluginError(f"The object {molecule} holds no protein. Choose another.")
+    order = _chain_order([row[-1] for row in rows])
+    *values, numbered, _ = zip(*(rows[place] for place in order))
+    columns = dict(zip(_COLUMNS, values))
+    columns["icode"] = tuple(text.lstrip("-0123456789") for text in numbered)
+    points = cmd.get_coords(solute(molecule), state)[order].astype("<f4").tobytes()
+    answer = backend.request("atoms", points, viewer="pymol", name=molecule, columns=columns)
+    return answer["atoms"], order
+
+
+def upload(molecule: str) -> str:
+    """Send every state as one replicate, a chunk at a time, and return the handle."""
+    atoms, order = report(molecule)
+    count, handle = cmd.count_states(whole(molecule)), None
+    step = max(1, min(200, _CHUNK_BYTES // (12 * len(order))))
+    for first in range(1, count + 1, step):
+        jobs.current().progress = f"Sending the states of {molecule}", first - 1, count
+        jobs.breathe()
+        states = range(first, min(first + step, count + 1))
+        points = b"".join(_frame(molecule, state, order) for state in states)
+        cells = [(cmd.get_symmetry(molecule, state) or [0] * 6)[:6] for state in states]
+        packed = b"".join(struct.pack("<6f", *cell) for cell in cells)
+        handle = backend.request("upload", points, packed, atoms=atoms, frames=handle)["frames"]
+    assert handle is not None
+    return handle
+
+
+def _frame(molecule: str, state: int, order: list[int]) -> bytes:
+    points = cmd.get_coords(solute(molecule), state)
+    if points is None or len(points) != len(order):
+        raise PluginError(
+            f"State {state} of {molecule} has other atoms than the state that is shown. "
+            "Every state must hold the same atoms; load the trajectory again."
+        )
+    return points[order].astype("<f4").tobytes()
+
+
+def _chain_order(ranks: list[int]) -> list[int]:
+    """PyMOL sorts by residue number, which shuffles chains whose numbers repeat or wrap around.
+
+    The file's order is in `rank`, unless atoms have been added or objects merged since.
+    """
+    places = range(len(ranks))
+    if min(ranks) < 0 or len(set(ranks)) < len(ranks):
+        return list(places)
+    return sorted(places, key=ranks.__getitem__)

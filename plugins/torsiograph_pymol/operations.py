@@ -1,0 +1,70 @@
+"""Run an operation, open its result, draw it: what every analysis command and form does."""
+
+from __future__ import annotations
+
+import glob
+from pathlib import Path
+from typing import Any, Sequence
+
+from . import molecules, selections, session
+from .backend import backend
+from .errors import PluginError
+
+
+def from_frames(operation: str, sources: Sequence[Any], on: str = "", **options: Any) -> str:
+    """`sources` are a topology and trajectories, or loaded objects with one replicate each."""
+    given = [str(each) for source in sources for each in _listed(source) if each]
+    loaded = [name for name in given if name in molecules.names()]
+    if not given:
+        raise PluginError("Give a topology and its trajectories, or a loaded object with states.")
+    if not loaded:
+        if "select" in options:
+            options["select"] = options["select"].replace("+", ",")
+        files = [path for pattern in given for path in _expanded(pattern)]
+        return analyse(operation, *files, on=on, **options)
+    if len(loaded) < len(given):
+        other = next(name for name in given if name not in loaded)
+        raise PluginError(
+            f"{loaded[0]} is an object and {other} is not. Give only files, or only objects "
+            "whose states are the frames."
+        )
+    if options.get("select"):
+        options["select"] = selections.residues(options["select"], loaded[0])
+    frames = [molecules.upload(name) for name in loaded]
+    return analyse(operation, on=on or loaded[0], frames=frames, **options)
+
+
+def of_result(operation: str, result: str = "", **options: Any) -> str:
+    """Ask a question of a result, by default the open one. Sites may be PyMOL selections."""
+    if result:
+        session.open_result(result)
+    for site in options.keys() & {"from_", "to"}:
+        options[site] = selections.residues(
+            str(options[site]), session.molecule(), session.subject()
+        )
+    return analyse(operation, session.subject(), on=session.molecule(), **options)
+
+
+def analyse(operation: str, *inputs: Any, on: str = "", **options: Any) -> str:
+    """Returns the folder of the result."""
+    if on:
+        molecules.require(on)
+    answer = backend.run(operation, *inputs, **options)
+    folder = answer["data"]["result"]
+    # The shell's advice on how to look at a result is of no use here.
+    findings = answer["data"].get("findings", answer["lines"][:1])
+    notes = [f"Note: {note}" for note in answer["data"].get("notes", ())]
+    session.say([*findings, *notes, f"Saved in {folder}"])
+    session.open_result(folder, on)
+    return folder
+
+
+def _listed(source: Any) -> Sequence[Any]:
+    return source if isinstance(source, (list, tuple)) else [source]
+
+
+def _expanded(pattern: str) -> list[str]:
+    """PyMOL has no shell to expand `run-*.xtc`. Another machine's files cannot be listed."""
+    if backend.connection_file or Path(pattern).exists():
+        return [pattern]
+    return sorted(glob.glob(str(Path(pattern).expanduser()))) or [pattern]  # noqa: PTH207

@@ -1,0 +1,150 @@
+"""The result that is open, the object that it is shown on, and what is drawn of it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Iterable
+
+from pymol import cmd
+
+from . import coloring, drawing, legend, molecules, selections
+from .backend import backend
+from .errors import BackendLostError, CancelledError, PluginError
+from .stored import stored
+
+EDGES, CHOSEN = "tg_edges", "tg_chosen"
+# Results of these kinds answer a question about another result, which the next question is about.
+_ANSWERS = {"paths", "communities", "hubs"}
+
+
+class View:
+    """What the panel shows. Each attribute is replaced whole, so the panel can see a change."""
+
+    def __init__(self) -> None:
+        self.result: dict[str, Any] = {}
+        self.edges: dict[str, Any] = {"columns": [], "rows": []}
+        self.cylinders: list[list[Any]] = []
+        self.filters: dict[str, Any] = {}
+        self.column = ""
+        self.said: list[str] = []
+
+
+view = View()
+
+
+def say(lines: Iterable[str]) -> None:
+    if said := list(lines):
+        view.said = said
+        print("\n".join(f" torsiograph: {line}" for line in said))
+
+
+def result() -> str:
+    """The folder of the open result."""
+    if "result" not in stored("open"):
+        raise PluginError(
+            "No result is open. Open one with tg_load, or compute one with tg_network."
+        )
+    return stored("open")["result"]
+
+
+def subject() -> str:
+    """The folder of the result that paths, communities and hubs are asked of."""
+    return stored("open").get("subject") or result()
+
+
+def shown_on() -> str:
+    return stored("open").get("object", "")
+
+
+def molecule() -> str:
+    """The object of `shown_on`, which must still be there."""
+    folder, name = result(), shown_on()
+    if name not in molecules.names():
+        gone = f"The object {name} is gone" if name else "This result has no structure"
+        raise PluginError(f'{gone}. Name an object to show it on: tg_load "{folder}", OBJECT')
+    return name
+
+
+def open_result(folder: str, on: str = "") -> dict[str, Any]:
+    """Open a result on an object, and draw its default view. A refusal changes nothing."""
+    opened = backend.request("open", result=folder, directory=backend.directory)
+    on = on or _matching_object(opened) or _load_structure(opened)
+    notes = molecules.ask_about(on, "match", result=opened["result"])["notes"] if on else []
+    clear_drawings()
+    stored("open").update(result=opened["result"], object=on)
+    if opened["kind"] not in _ANSWERS:
+        stored("open")["subject"] = opened["result"]
+    view.result = opened
+    for note in notes:
+        print(f" torsiograph: {note}")
+    if on and opened["drawable"]:
+        draw()
+    return opened
+
+
+def draw(**filters: Any) -> list[dict[str, Any]]:
+    """`filters` are those of tg_draw. Returns the rows of the edges that were drawn."""
+    on = molecule()
+    given = {name: value for name, value in filters.items() if value not in (None, "")}
+    asked = dict(given)
+    if "source" in asked:
+        asked["source"] = selections.residues(str(asked["source"]), on, result())
+    scene = molecules.ask_about(on, "draw", result=result(), **asked)
+    with cmd.lockcm:
+        drawing.draw_cylinders(EDGES, on, scene["cylinders"])
+        if scene["colors"]:
+            coloring.paint(on, scene["colors"])
+            view.column = ""
+        legend.show("edges", **scene["legend"])
+        view.filters, view.cylinders, view.edges = given, scene["cylinders"], scene["edges"]
+    say(scene["notes"])
+    return [dict(zip(scene["edges"]["columns"], row)) for row in scene["edges"]["rows"]]
+
+
+def color(column: str) -> None:
+    """An empty `column` gives the user's colours back."""
+    scene = column and molecules.ask_about(molecule(), "color", result=result(), column=column)
+    with cmd.lockcm:
+        if scene:
+            coloring.paint(molecule(), scene["colors"])
+            legend.show("residues", **scene["legend"])
+        else:
+            coloring.restore()
+        view.column = column
+
+
+def clear_drawings() -> None:
+    with cmd.lockcm:
+        drawing.erase(EDGES)
+        cmd.delete(CHOSEN)
+        coloring.restore()
+        legend.hide("edges")
+        view.filters, view.column = {}, ""
+        view.cylinders, view.edges = [], {"columns": [], "rows": []}
+
+
+def _matching_object(opened: dict[str, Any]) -> str:
+    """The object in use, or else the first visible one, if it is this protein."""
+    loaded, visible = molecules.names(), cmd.get_names(enabled_only=1)
+    candidates = [shown_on(), *visible]
+    for name in dict.fromkeys(name for name in candidates if name in loaded and name in visible):
+        try:
+            molecules.ask_about(name, "match", result=opened["result"])
+        except (CancelledError, BackendLostError):
+            raise
+        except PluginError:
+            continue
+        return name
+    return ""
+
+
+def _load_structure(opened: dict[str, Any]) -> str:
+    if not opened["has_structure"]:
+        return ""
+    text = backend.request("structure", result=opened["result"]).attachments[0].decode()
+    name = cmd.get_legal_name(re.sub(r"[^\w-]+", "_", opened["name"], flags=re.ASCII).strip("_"))
+    name = cmd.get_unused_name(name or "protein", alwaysnumber=0)
+    cmd.read_pdbstr(text, name, zoom=0)
+    cmd.color("gray80", f"{molecules.whole(name)} and elem C")  # leave colour to the edges
+    cmd.orient(molecules.whole(name))
+    return name

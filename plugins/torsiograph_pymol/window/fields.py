@@ -1,0 +1,99 @@
+"""A widget for each type of parameter in the backend's catalogue."""
+
+from __future__ import annotations
+
+from typing import Any, Callable
+
+from pymol.Qt import QtWidgets
+
+from .. import selections, session
+
+_SITES = ("from_", "to")
+
+
+class Field(QtWidgets.QWidget):
+    """`value()` is empty where the user has left the default."""
+
+    def __init__(self, editor: Any, value: Callable[[], Any]) -> None:
+        super().__init__()
+        self.editor, self.value = editor, value
+        self.button: Any = None
+        QtWidgets.QHBoxLayout(self).setContentsMargins(0, 0, 0, 0)
+        self.layout().addWidget(editor)
+
+    def with_button(self, label: str, clicked: Callable[[], None]) -> Field:
+        self.button = QtWidgets.QPushButton(label)
+        self.button.clicked.connect(lambda *_: clicked())
+        self.layout().addWidget(self.button)
+        return self
+
+
+def field_for(parameter: dict[str, Any], panel: Any) -> Field:
+    if parameter["type"] == "flag":
+        box = QtWidgets.QCheckBox()
+        field = Field(box, box.isChecked)
+    elif parameter["choices"]:
+        choice = QtWidgets.QComboBox()
+        choice.addItems([str(each) for each in parameter["choices"]])
+        choice.setCurrentText(str(parameter["default"]))
+        field = Field(choice, choice.currentText)
+    elif parameter["many"]:
+        field = _paths(parameter, panel)
+    else:
+        field = _line(parameter, panel)
+    field.setToolTip(parameter["help"])
+    return field
+
+
+def fill(box: Any, choices: dict[str, Any]) -> None:
+    """Give a combo box these labels and values, keeping what is chosen if it is still there."""
+    if [box.itemText(place) for place in range(box.count())] == list(choices):
+        return
+    chosen = box.currentData()
+    box.clear()
+    for label, value in choices.items():
+        box.addItem(label, value)
+    box.setCurrentIndex(max(0, box.findData(chosen)))
+
+
+def _line(parameter: dict[str, Any], panel: Any) -> Field:
+    name, default = parameter["name"], parameter["default"]
+    line = QtWidgets.QLineEdit()
+    line.setPlaceholderText(parameter["help"] if default is None else str(default))
+    field = Field(line, lambda: line.text().strip())
+    if name in _SITES:
+        return field.with_button("Picked", lambda: _take_picked(line, panel))
+    if parameter["type"] != "path":
+        return field
+    if name == "output":
+        line.setPlaceholderText("a new folder in torsiograph-results")
+    choose = panel.choose_file if name == "topology" else panel.choose_folder
+    return field.with_button(
+        "Choose…", lambda: line.setText(choose(parameter["help"]) or line.text())
+    )
+
+
+def _paths(parameter: dict[str, Any], panel: Any) -> Field:
+    """One path a line, so that a path may hold spaces and commas."""
+    lines = QtWidgets.QPlainTextEdit(placeholderText=parameter["help"], tabChangesFocus=True)
+    lines.setFixedHeight(5 * lines.fontMetrics().lineSpacing())
+
+    def add() -> None:
+        files = parameter["name"] == "trajectories"
+        title = parameter["help"]
+        for path in filter(
+            None, panel.choose_files(title) if files else [panel.choose_folder(title)]
+        ):
+            lines.appendPlainText(path)
+
+    field = Field(
+        lines, lambda: [line for line in lines.toPlainText().splitlines() if line.strip()]
+    )
+    return field.with_button("Add…", add)
+
+
+def _take_picked(line: Any, panel: Any) -> None:
+    def ids() -> str:
+        return selections.residues(selections.picked(), session.molecule(), session.subject())
+
+    panel.run("", ids, then=line.setText)

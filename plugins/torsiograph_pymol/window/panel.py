@@ -1,0 +1,165 @@
+"""The panel: three tabs, and below them progress, cancel and the last message."""
+
+from __future__ import annotations
+
+import threading
+import time
+import traceback
+from typing import Any, Callable
+
+from pymol import CmdException
+from pymol.Qt import QtCore, QtGui, QtWidgets
+
+from .. import jobs, session
+from ..backend import backend
+from ..errors import CancelledError, ProgramMissingError
+from ..link.process import remember_program
+from .compute import ComputeTab
+from .edges import EdgesTab
+from .figures import FiguresTab
+
+Qt = QtCore.Qt
+_NOTICEABLE_SECONDS = 0.4
+
+
+class Panel(QtWidgets.QDockWidget):
+    """Menu actions get this, for `run` and the file dialogs."""
+
+    _finished = QtCore.Signal(object)
+
+    def __init__(self, main_window: Any) -> None:
+        super().__init__("Torsiograph", main_window)
+        self.setObjectName("torsiograph")
+        self.compute, self.edges, self.figures = ComputeTab(self), EdgesTab(self), FiguresTab(self)
+        self.tabs = QtWidgets.QTabWidget()
+        self.tabs.addTab(self.compute, "Compute")
+        self.tabs.addTab(self.edges, "Edges")
+        self.tabs.addTab(self.figures, "Figures")
+        self.progress = QtWidgets.QProgressBar()
+        self.cancel = QtWidgets.QPushButton("Cancel")
+        self.cancel.clicked.connect(lambda *_: jobs.cancel_all())
+        self.message = QtWidgets.QPlainTextEdit(readOnly=True)
+        self.message.setFixedHeight(6 * self.fontMetrics().lineSpacing())
+        self.message.setPlaceholderText("New here? Choose Torsiograph > Run the example.")
+        self.setWidget(QtWidgets.QWidget())
+        grid = QtWidgets.QGridLayout(self.widget())
+        grid.addWidget(self.tabs, 0, 0, 1, 2)
+        grid.addWidget(self.message, 1, 0, 1, 2)
+        grid.addWidget(self.progress, 2, 0)
+        grid.addWidget(self.cancel, 2, 1)
+        main_window.addDockWidget(Qt.RightDockWidgetArea, self)
+        self.hide()
+
+        self._said, self._result, self._notices = session.view.said, session.view.result, 0
+        self._finished.connect(self._call)
+        timer = QtCore.QTimer(self)
+        timer.timeout.connect(self.refresh)
+        timer.start(100)
+
+    def sizeHint(self) -> Any:
+        return QtCore.QSize(30 * self.fontMetrics().height(), 600)
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[], Any],
+        then: Callable[[Any], None] | None = None,
+        always: Callable[[], None] | None = None,
+    ) -> None:
+        """Do `work` on a thread. `then` gets its value and `always` follows, both on Qt's."""
+
+        def finish(value: Any, error: Exception | None) -> None:
+            self.refresh()
+            if error is None and then is not None:
+                then(value)
+            if isinstance(error, ProgramMissingError) and (path := self._ask_for_program(error)):
+                self.run(title, lambda: (remember_program(path), work())[1], then, always)
+                return
+            if error is not None:
+                self.complain(error)
+            if always is not None:
+                always()
+
+        def attempt() -> None:
+            value, failure = None, None
+            with jobs.job(title):
+                started.set()
+                try:
+                    value = work()
+                except Exception as error:
+                    failure = error
+            self._finished.emit(lambda: finish(value, failure))
+
+        started = threading.Event()
+        threading.Thread(target=attempt, name=f"torsiograph {title}", daemon=True).start()
+        started.wait()  # so that Cancel can reach it from now on
+
+    def complain(self, error: Exception) -> None:
+        if not isinstance(error, CmdException):
+            traceback.print_exception(type(error), error, error.__traceback__)
+        text = str(getattr(error, "message", error)).strip()
+        print(f" torsiograph: {text}")
+        self._tell([text], alarming=not isinstance(error, CancelledError))
+
+    def refresh(self) -> None:
+        """Catch up with what jobs and typed commands have changed."""
+        view = session.view
+        if view.said is not self._said:
+            self._said = view.said
+            self._tell(view.said)
+        if len(backend.notices) > self._notices:
+            self._notices = len(backend.notices)
+            self._tell(backend.notices[-1:], alarming=True)
+        if view.result is not self._result:
+            self._result = view.result
+            self.tabs.setCurrentWidget(self.edges if view.result["drawable"] else self.figures)
+        self._show_progress()
+        if self.isVisible():
+            self.tabs.currentWidget().refresh()
+
+    def show_form(self, operation: str) -> None:
+        self.tabs.setCurrentWidget(self.compute)
+        self.compute.choose(operation)
+
+    def show_figures(self) -> None:
+        self.tabs.setCurrentWidget(self.figures)
+
+    def choose_file(self, title: str) -> str:
+        return QtWidgets.QFileDialog.getOpenFileName(self, title)[0]
+
+    def choose_files(self, title: str) -> list[str]:
+        return QtWidgets.QFileDialog.getOpenFileNames(self, title)[0]
+
+    def choose_folder(self, title: str) -> str:
+        """A dialog cannot show the folders of a backend on another machine."""
+        if backend.connection_file:
+            return QtWidgets.QInputDialog.getText(self, title, "Its path, for the backend:")[0]
+        return QtWidgets.QFileDialog.getExistingDirectory(self, title)
+
+    def choose_new_file(self, title: str, filters: list[str]) -> tuple[str, str]:
+        return QtWidgets.QFileDialog.getSaveFileName(self, title, "", ";;".join(filters))
+
+    def browse(self, path: str) -> None:
+        if QtCore.QFileInfo(path).exists():  # else it is on the backend's machine
+            QtGui.QDesktopServices.openUrl(QtCore.QUrl.fromLocalFile(path))
+
+    def _call(self, function: Callable[[], None]) -> None:
+        function()
+
+    def _ask_for_program(self, error: Exception) -> str:
+        self.complain(error)
+        return self.choose_file("Where is the torsiograph program?")
+
+    def _tell(self, lines: list[str], alarming: bool = False) -> None:
+        self.message.setStyleSheet("border: 2px solid #D55E00" if alarming else "")
+        self.message.setPlainText("\n".join(lines))
+
+    def _show_progress(self) -> None:
+        now = time.monotonic()
+        slow = [job for job in list(jobs.running) if now - job.started > _NOTICEABLE_SECONDS]
+        self.cancel.setEnabled(bool(jobs.running))
+        stage, done, total = slow[0].progress if slow else ("", 0, 0)
+        self.progress.setRange(0, 1000)
+        self.progress.setValue(1000 * done // total if total else 0)
+        title = slow[0].title if slow else ""
+        self.progress.setFormat(f"{stage}: %p%" if total else stage or title)

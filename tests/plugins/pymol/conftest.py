@@ -1,0 +1,83 @@
+import os
+import subprocess
+
+import pytest
+
+from tests.support import data
+from tests.support.pymol import PyMOL, install
+
+_FRESH = """
+cmd.tg_clear()
+cmd.delete("all")
+__import__("pymol").session.torsiograph.clear()
+cmd.frame(1)
+"""
+
+
+@pytest.fixture(scope="session")
+def start_pymol(program, tmp_path_factory):
+    """Starts a PyMOL in a new home, where `torsiograph install pymol` has run."""
+
+    def start(display=None):
+        home = tmp_path_factory.mktemp("home")
+        install(home)
+        return PyMOL(program("pymol"), home, display)
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def screen(program):
+    ours, theirs = os.pipe()
+    command = [program("Xvfb"), "-displayfd", str(theirs), "-screen", "0", "1400x900x24"]
+    with subprocess.Popen(command, pass_fds=[theirs], stderr=subprocess.DEVNULL) as server:
+        os.close(theirs)
+        with os.fdopen(ours) as number:
+            yield f":{number.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture(scope="session")
+def _headless(start_pymol):
+    with start_pymol() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def _windowed(start_pymol, screen):
+    with start_pymol(screen) as running:
+        running("from pymol.Qt import QtCore, QtWidgets")
+        running("panel = window.findChild(plugin('window.panel').Panel)")
+        yield running
+
+
+@pytest.fixture
+def pymol(_headless):
+    """`pymol -cq`, with nothing loaded."""
+    _headless(_FRESH)
+    return _headless
+
+
+@pytest.fixture
+def window(_windowed):
+    """PyMOL's real window, with nothing loaded. In it, `panel` is ours and `fire` picks menu items."""
+    _windowed.until("not plugin('jobs').running")
+    _windowed(_FRESH)
+    return _windowed
+
+
+@pytest.fixture(scope="session")
+def results(oxidized, reduced, tmp_path_factory):
+    """Saved networks, `oxidized` and `reduced`, in a folder with an awkward name."""
+    folder = tmp_path_factory.mktemp("results") / "Zoë's runs, (new)"
+    for name, network in ("oxidized", oxidized), ("reduced", reduced):
+        network.save(folder / name, figures=False)
+    return folder
+
+
+@pytest.fixture
+def opened(pymol, results):
+    """A headless PyMOL that shows the oxidized network on the object `bpti`."""
+    code = "cmd.load(pdb, 'bpti'); cmd.tg_load(result, 'bpti')"
+    pymol(code, pdb=data.example("oxidized")[0], result=results / "oxidized")
+    return pymol
