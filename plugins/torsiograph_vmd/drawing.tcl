@@ -72,7 +72,6 @@ proc ::torsiograph::drawing::show_legend {part legend} {
     dict set legends $part $legend
     set canvas [Canvas tg_legend]
     mol fix $canvas
-    molinfo $canvas set $::torsiograph::drawing::VIEW [lrepeat 4 [transidentity]]
     graphics $canvas delete all
     graphics $canvas materials off
     lassign [display get size] width height
@@ -168,8 +167,9 @@ proc ::torsiograph::drawing::Refresh {args} {
     set view [molinfo $molecule get $VIEW]
     set fixed [molinfo $molecule get fixed]
     if {$view ne [molinfo $canvas get $VIEW] || $fixed != [molinfo $canvas get fixed]} {
-        mol [expr {$fixed ? "fix" : "free"}] $canvas
+        mol free $canvas
         molinfo $canvas set $VIEW $view
+        if {$fixed} {mol fix $canvas}
     }
     set now [$ends get {x y z}]
     if {[set packed [molecules::packed $now]] ne $points} {

@@ -1,0 +1,103 @@
+"""The window and the Tk console, in real VMD on a virtual screen."""
+
+import numpy as np
+import pytest
+
+from tests.support import data
+from tests.support.tcl import words
+
+TOPOLOGY, TRAJECTORIES = data.example("oxidized")
+COMPUTE, EDGES, RESULT = (f".torsiograph.tabs.{tab}" for tab in ("compute", "edges", "result"))
+TABLE = f"{EDGES}.list.table"
+
+
+def fill(vmd, entry, text):
+    vmd(f"{entry} delete 0 end; {entry} insert 0", text)
+
+
+def status(vmd):
+    return vmd(".torsiograph.status.text cget -text")
+
+
+@pytest.fixture
+def opened(vmd_window, results):
+    vmd_window.load(TOPOLOGY)
+    fill(vmd_window, f"{COMPUTE}.results.first", results / "oxidized")
+    vmd_window(f"{COMPUTE}.results.go.load invoke")
+    return vmd_window
+
+
+def test_a_command_typed_in_the_tk_console(opened):
+    opened("menu tkcon on; display update ui; update")
+    text = opened("""set console $::tkcon::PRIV(console)
+        $console insert end {llength [torsiograph draw -top 12]}
+        ::tkcon::Eval $console
+        $console get 1.0 end""")
+    assert "\n12\n" in text
+    assert len(opened.cylinders()) == len(opened.list(f"{TABLE} children {{}}")) == 12
+
+
+def test_files_to_network_to_comparison_by_buttons(vmd_window):
+    vmd = vmd_window
+    for field in "first", "second":
+        fill(vmd, f"{COMPUTE}.results.{field}", "")
+    for state in "oxidized", "reduced":
+        topology, trajectories = data.example(state)
+        fill(vmd, f"{COMPUTE}.frames.topology", topology)
+        fill(vmd, f"{COMPUTE}.frames.trajectories", words(*trajectories))
+        fill(vmd, f"{COMPUTE}.frames.select", "A:10-40")
+        vmd(f"{COMPUTE}.frames.go.network invoke")
+        assert status(vmd) == f"Done. Saved in {vmd.home}/torsiograph-results/{state}-network"
+    vmd(f"{COMPUTE}.results.go.compare invoke")
+    assert vmd("dict get [torsiograph info] kind") == "compare"
+    vmd(f"{EDGES}.column set stabilization; event generate {EDGES}.column <<ComboboxSelected>>")
+    assert any("more rigid" in shape for shape in vmd.shapes("tg_legend"))
+
+
+def test_the_slider_works_during_a_job_and_cancel_ends_it(opened):
+    opened(f"""
+        after 700 {{
+            {EDGES}.slider set 1
+            set during [list [llength [{TABLE} children {{}}]] $::torsiograph::window::share]
+            .torsiograph.status.cancel invoke
+        }}
+        ::torsiograph::window::run ::torsiograph::backend::request run {{operation wait}} \\
+            {{arguments {{{{"gate": "never"}}}}}}""")
+    assert opened("set during") == "10 0.25"
+    assert status(opened).startswith("Cancelled")
+    assert len(opened.cylinders()) == 10
+
+
+def test_the_table_sorts_and_its_rows_zoom(opened):
+    cylinders = opened.cylinders()
+    opened(f"eval [{TABLE} heading distance -command]")
+    rows = opened.list(f"{TABLE} children {{}}")
+    distances = [float(opened(f"{TABLE} set {row} distance")) for row in rows]
+    assert len(rows) == len(cylinders)
+    assert distances == sorted(distances)
+    opened(f"{TABLE} selection set {rows[0]}; update")
+    middle = cylinders[int(rows[0][3:]), :6].reshape(2, 3).mean(axis=0)
+    centre = -opened.numbers("molinfo top get center_matrix").reshape(4, 4)[:3, 3]
+    np.testing.assert_allclose(centre, middle, atol=1e-3)
+
+
+def test_edges_from_the_picked_atom(opened):
+    opened("""set vmd_pick_mol [molinfo top]
+        set vmd_pick_atom [[atomselect top {resid 14 and name SG}] list]""")
+    opened(f"{EDGES}.picked invoke")
+    rows = opened.list(f"{TABLE} children {{}}")
+    assert rows
+    assert all("A:14" in opened.list(f"{TABLE} item {row} -values") for row in rows)
+
+
+def test_findings_and_figures_are_shown(opened, oxidized):
+    assert oxidized.notes[-1] in opened(f"{RESULT}.words get 1.0 end")
+    opened(f"{RESULT}.show invoke")
+    assert int(opened("image width [.torsiograph.figure.image cget -image]")) > 400
+    assert opened(".torsiograph.figure.caption cget -text")
+
+
+def test_a_refusal_appears_in_the_status_line(vmd_window):
+    fill(vmd_window, f"{COMPUTE}.results.first", "absent")
+    vmd_window(f"{COMPUTE}.results.go.load invoke")
+    assert "absent does not exist" in status(vmd_window)
