@@ -7,8 +7,8 @@ namespace eval ::torsiograph::drawing {
     # A little thicker than VMD's default, so as to cover the user's own cartoon.
     variable COLORED_STYLE {NewCartoon 0.36 12 4.1 0}
 
-    # Our molecules by name, and the legends of the edges and of the colours.
-    variable canvases {} legends {}
+    # Our molecules, by name.
+    variable canvases {}
     # The cylinders lie on `molecule`. `ends` selects their atoms, which were last at `points`.
     variable molecule "" cylinders {} ends "" points {}
     variable colored "" representations {}
@@ -23,16 +23,15 @@ proc ::torsiograph::drawing::show_cylinders {target scene} {
     Unfollow
     set molecule $target
     set cylinders [dict get $scene cylinders]
-    graphics [Canvas tg_edges] delete all
-    if {[llength $cylinders]} {
-        foreach cylinder $cylinders {
-            set atoms([lindex $cylinder 0]) [set atoms([lindex $cylinder 1]) 1]
-        }
-        set ends [atomselect $molecule "index [array names atoms]"]
-        $ends global
-        Follow
+    graphics [canvas tg_edges] delete all
+    array set atoms {0 1} ;# a selection needs one atom at least
+    foreach cylinder $cylinders {
+        set atoms([lindex $cylinder 0]) [set atoms([lindex $cylinder 1]) 1]
     }
-    show_legend edges [dict get $scene legend]
+    set ends [atomselect $molecule "index [array names atoms]"]
+    $ends global
+    legend::show edges [dict get $scene legend]
+    Follow
 }
 
 proc ::torsiograph::drawing::show_colors {target scene} {
@@ -48,7 +47,7 @@ proc ::torsiograph::drawing::show_colors {target scene} {
         lappend representations [mol repname $colored $index]
         mol modselect $index $colored "index [join $atoms]"
         mol modstyle $index $colored {*}$COLORED_STYLE
-        mol modcolor $index $colored ColorID [palette::color_id $color]
+        palette::paint $colored $index $color
         mol modmaterial $index $colored Opaque
     }
 }
@@ -62,36 +61,13 @@ proc ::torsiograph::drawing::remove_colors {} {
         }
     }
     set representations {}
-    show_legend colors {}
-}
-
-# The legend is fixed to the screen, whose height runs from about -1.5 to 1.5.
-proc ::torsiograph::drawing::show_legend {part legend} {
-    variable legends
-    if {$legend eq [value_of $legends $part]} return
-    dict set legends $part $legend
-    set canvas [Canvas tg_legend]
-    mol fix $canvas
-    graphics $canvas delete all
-    graphics $canvas materials off
-    lassign [display get size] width height
-    set unit [expr {[display get height] / 4.0}]
-    set x [expr {-0.94 * $unit * $width / $height}]
-    set y [expr {0.92 * $unit}]
-    set line [expr {0.055 * $unit}]
-    foreach legend [dict values $legends ?*] {
-        foreach entry [list [list [dict get $legend title]] {*}[dict get $legend entries]] {
-            LegendLine $canvas $x $y $line {*}$entry
-            set y [expr {$y - $line}]
-        }
-        set y [expr {$y - $line / 2}]
-    }
+    legend::show colors {}
 }
 
 proc ::torsiograph::drawing::clear {} {
     variable canvases
-    variable legends {}
     Unfollow
+    set ::torsiograph::legend::parts {}
     remove_colors
     foreach canvas [dict values $canvases] {
         if {$canvas in [molinfo list]} {KeepingTop [list mol delete $canvas]}
@@ -118,9 +94,11 @@ proc ::torsiograph::drawing::zoom {row} {
 
 # Runs a script during which the cylinders need not follow their atoms.
 proc ::torsiograph::drawing::unwatched {script} {
-    variable is_watching 0
+    variable is_watching
+    set before $is_watching
+    set is_watching 0
     catch {uplevel 1 $script} answer options
-    set is_watching 1
+    set is_watching $before
     return -options $options $answer
 }
 
@@ -163,6 +141,7 @@ proc ::torsiograph::drawing::Refresh {args} {
     if {!$is_watching} return
     if {$canvas ni [molinfo list]} {return [Unfollow]}
     if {$molecule ni [molinfo list]} {return [clear]}
+    unwatched legend::refresh
     if {![molinfo $molecule get numframes]} return
     set view [molinfo $molecule get $VIEW]
     set fixed [molinfo $molecule get fixed]
@@ -195,24 +174,8 @@ proc ::torsiograph::drawing::Redraw {canvas atoms points} {
     }
 }
 
-proc ::torsiograph::drawing::LegendLine {canvas x y height label {color ""}} {
-    if {$color ne ""} {
-        set half [expr {0.4 * $height}]
-        foreach {corner across up} {a 0 -1 b 2 -1 c 2 1 d 0 1} {
-            set $corner [list [expr {$x + $across * $half}] [expr {$y + $up * $half}] 0]
-        }
-        graphics $canvas color [palette::color_id $color]
-        graphics $canvas triangle $a $b $c
-        graphics $canvas triangle $a $c $d
-        set x [expr {$x + 1.3 * $height}]
-    }
-    # VMD's font has only ASCII.
-    set label [string map {φ phi ψ psi χ chi σ sigma Å A → -> − - – - ≥ >= ≤ <=} $label]
-    graphics $canvas color [palette::text_color]
-    graphics $canvas text [list $x $y 0] [regsub -all {[^ -~]} $label ?] size 0.7 thickness 1.5
-}
-
-proc ::torsiograph::drawing::Canvas {name} {
+# One of our molecules, which is made when first needed.
+proc ::torsiograph::drawing::canvas {name} {
     variable canvases
     if {[value_of $canvases $name] ni [molinfo list]} {
         dict set canvases $name [KeepingTop {mol new}]

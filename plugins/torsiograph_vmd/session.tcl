@@ -72,7 +72,7 @@ proc ::torsiograph::session::color_residues {column} {
     set target [molecules::resolve $molecule]
     set scene [molecules::request $target color [list result $folder column $column]]
     drawing::show_colors $target $scene
-    drawing::show_legend colors [dict get $scene legend]
+    legend::show colors [dict get $scene legend]
     variable colors_came_with_edges 0
     set entries {}
     foreach entry [dict get $scene legend entries] {lappend entries [list {*}$entry]}

@@ -8,7 +8,9 @@ package require Tcl 8.5
 namespace eval ::torsiograph {}
 
 apply {folder {
-    foreach name {zmtp json child backend subcommands molecules palette drawing session window} {
+    foreach name {
+        zmtp json child backend subcommands molecules palette legend drawing session window
+    } {
         uplevel #0 [list source -encoding utf-8 [file join $folder $name.tcl]]
     }
     foreach file [lsort [glob -directory $folder {{commands,window}/*.tcl}]] {

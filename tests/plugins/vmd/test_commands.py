@@ -1,5 +1,7 @@
 """The `torsiograph` command in real VMD, in text mode."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,23 @@ def assert_on_atoms(vmd, molecule, result, **wanted):
     points = vmd.numbers(f"[atomselect {molecule} all] get {{x y z}}").reshape(-1, 3)
     expected = expected_cylinders(result, points, **wanted)
     np.testing.assert_allclose(vmd.cylinders(), expected, atol=2e-3)
+
+
+def assert_colored(vmd, expected):
+    """Each added representation is rendered alone: `molinfo` tells only what VMD was asked for."""
+    shown, reps = {}, range(int(vmd("molinfo top get numreps")))
+    vmd("axes location off; foreach each [molinfo list] {mol off $each}; mol on top")
+    for rep in reps[1:]:
+        vmd("; ".join(f"mol showrep top {each} {int(each == rep)}" for each in reps))
+        vmd(f"mol modstyle {rep} top VDW; display update; render Tachyon scene.dat")
+        rendered = re.findall(
+            r"Color (\S+) (\S+) (\S+) TexFunc", (vmd.home / "scene.dat").read_text()
+        )
+        [color] = set(rendered)
+        [selection] = vmd.list(f"molinfo top get {{{{selection {rep}}}}}")
+        for residue in vmd.list(f"[atomselect top {{name CA and {selection}}}] get residue"):
+            shown[int(residue)] = pytest.approx(tuple(map(float, color)), abs=1e-3)
+    assert shown == {residue: rgb(color) for residue, color in expected.items()}
 
 
 def test_draw_returns_its_edges_and_puts_them_on_their_atoms(vmd, results, oxidized):
@@ -93,6 +112,12 @@ def test_the_users_own_things_are_left_alone(vmd, results):
     assert vmd("molinfo top get {numreps {rep 2}}") == "3 CPK"
 
 
+def test_residues_get_the_colours_of_the_scene(vmd, results, oxidized):
+    vmd("torsiograph load", results / "oxidized")
+    vmd("torsiograph color strength")
+    assert_colored(vmd, color_by(oxidized, "strength").residue_colors)
+
+
 def test_compare_draws_changed_edges_and_colours_by_stabilization(vmd, results):
     molecule = vmd.load(TOPOLOGY)
     folder = vmd("torsiograph compare", results / "oxidized", results / "reduced", "-no-figures")
@@ -102,14 +127,7 @@ def test_compare_draws_changed_edges_and_colours_by_stabilization(vmd, results):
     legend = vmd("torsiograph color stabilization")
     assert "more rigid" in legend
     assert any("more rigid" in shape for shape in vmd.shapes("tg_legend"))
-    shown = {}
-    for rep in range(1, int(vmd("molinfo top get numreps"))):
-        selection, color = vmd.list(f"molinfo top get {{{{selection {rep}}} {{color {rep}}}}}")
-        values = vmd.numbers(f"colorinfo rgb {color.split()[1]}")
-        for residue in vmd.list(f"[atomselect top {{name CA and {selection}}}] get residue"):
-            shown[int(residue)] = pytest.approx(tuple(values), abs=1e-3)
-    colors = color_by(change, "stabilization").residue_colors
-    assert shown == {residue: rgb(color) for residue, color in colors.items()}
+    assert_colored(vmd, color_by(change, "stabilization").residue_colors)
 
 
 def test_loaded_molecules_are_replicates_like_their_files(vmd):
