@@ -13,17 +13,8 @@ def bpti():
 
 
 @pytest.fixture(scope="session")
-def protonated(bpti, tmp_path_factory):
-    """BPTI with OpenMM's hydrogens."""
-    from openmm import app
-
-    file = builders.load_in_openmm(bpti)
-    model = app.Modeller(file.topology, file.positions)
-    model.addHydrogens()
-    path = tmp_path_factory.mktemp("protonated") / "bpti.pdb"
-    with path.open("w") as output:
-        app.PDBFile.writeFile(model.topology, model.positions, output)
-    return path
+def protonated(tmp_path_factory):
+    return builders.protonated_bpti(tmp_path_factory.mktemp("protonated"))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Listing bonds and scanning for new ones."""
 
 import json
+import re
 from dataclasses import replace
 
 import mdtraj
@@ -107,9 +108,11 @@ def test_turning_the_protein_changes_nothing(bpti):
 
 def test_a_ligand_in_the_way_counts(bpti, tmp_path):
     formed = tg.form_disulfide(bpti, "52", "56")
-    alpha, sulfur = (formed.points[formed.named_atoms(55)[name]] for name in ("CA", "SG"))
-    rows = molecules.atoms() + molecules.group("LIG", 99, {"C1": sulfur + geometry.unit(sulfur - alpha)})
-    path = molecules.written(tmp_path / "bound.pdb", molecules.pdb_text(rows))
+    sulfur = formed.points[formed.named_atoms(55)["SG"]]
+    ligand = molecules.pdb_text(molecules.group("LIG", 99, {"C1": sulfur}))
+    # The methionine goes, or the ligand would be so close as to count as bonded to it.
+    protein = re.findall(r"^ATOM.{9}(?!(?:CG|SD|CE)  MET).*\n", bpti.read_text(), re.MULTILINE)
+    path = molecules.written(tmp_path / "bound.pdb", "".join([*protein, ligand]))
     free, bound = (tg.scan_disulfides(each, select="56").iloc[0] for each in (bpti, path))
     assert bound.energy > free.energy + 20
 

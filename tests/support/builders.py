@@ -9,6 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from tests.support import data
+
 
 def intended(molecule):
     first_location = molecule.layout.groups.of_atom >= 0
@@ -32,6 +34,17 @@ def load_in_openmm(path):
     from openmm import app
 
     return (app.PDBFile if path.suffix == ".pdb" else app.PDBxFile)(str(path))
+
+
+def protonated_bpti(folder):
+    from openmm import app
+
+    file = load_in_openmm(data.example("oxidized")[0])
+    model = app.Modeller(file.topology, file.positions)
+    model.addHydrogens()
+    with (path := folder / "bpti.pdb").open("w") as output:
+        app.PDBFile.writeFile(model.topology, model.positions, output)
+    return path
 
 
 def read_by_openmm(path):

@@ -128,7 +128,9 @@ def as_cif(molecule: Molecule) -> CifRecords:
 
 
 def _extras(molecule: Molecule) -> Extras:
-    return molecule.records.extras() if molecule.records else Extras.plain(len(molecule.atoms))
+    if molecule.records:
+        return molecule.records.extras()
+    return molecule.extras or Extras.plain(len(molecule.atoms))
 
 
 def _elements(atoms: Atoms) -> NDArray[np.str_]:

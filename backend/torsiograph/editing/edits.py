@@ -164,7 +164,7 @@ def _thiols(molecule: Molecule, frame: Frame, pair: Pair) -> Points:
     return np.array([places[0][first], places[1][second]])
 
 
-def _crowding(these: Points, those: Points, closest: float) -> Points:
+def _crowding(these: Points, those: np.ndarray, closest: float) -> Points:
     return _repulsion(np.maximum(0, closest - geometry.distance(these[:, None], those)))
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torsiograph.editing.cif_records import CifRecords
 from torsiograph.editing.geometry import distance
 from torsiograph.editing.pdb_records import PdbRecords
-from torsiograph.editing.revision import Revision
+from torsiograph.editing.revision import Extras, Revision
 from torsiograph.editing.sites import Sites
 from torsiograph.errors import ArgumentError, InputError, SelectionError
 from torsiograph.model.atoms import Atoms
@@ -35,7 +35,8 @@ RECORDS = dict.fromkeys((".pdb", ".ent", ".pdb1"), PdbRecords) | dict.fromkeys(
 class Molecule:
     """A structure, with what was done to it so far. Editing it gives a new one.
 
-    `records` is the text of a PDB or mmCIF file, and `revision` is the last step taken.
+    `records` is the text of a PDB or mmCIF file; a viewer gives `extras` instead. `revision`
+    is the last step taken.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Molecule:
     points: NDArray[np.float32]
     box: NDArray[np.float32]
     records: PdbRecords | CifRecords | None = None
+    extras: Extras | None = None
     sources: tuple[Path, ...] = ()
     findings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -101,9 +103,13 @@ class Molecule:
             raise SelectionError(f"{self.name}: {error}") from None
 
     def revised(self, revision: Revision) -> "Molecule":
-        records = self.records and self.records.revised(revision)
         return replace(
-            self, atoms=revision.atoms, points=revision.points, records=records, revision=revision
+            self,
+            atoms=revision.atoms,
+            points=revision.points,
+            records=self.records and self.records.revised(revision),
+            extras=self.extras and self.extras.revised(revision),
+            revision=revision,
         )
 
     def noting(self, *notes: str) -> "Molecule":
@@ -154,15 +160,16 @@ def open_molecule(source: Any, trajectory: Any = None, frame: int = 0) -> Molecu
     points, box = frames.read(np.array([frame]), len(topology.atoms))
     sources = tuple(path for path in (source, trajectory) if is_path(path))
     molecule = Molecule(topology.name, topology.atoms, points[0], box[0], sources=sources)
-    if is_path(source) and extension(source) in RECORDS and trajectory is None:
-        molecule = replace(molecule, records=RECORDS[extension(source)].read(source))
+    if is_path(source) and extension(source) in RECORDS and topology.frame and trajectory is None:
+        records = RECORDS[extension(source)].read(source)
+        molecule = replace(molecule, points=topology.frame[0][0], records=records)
         if frame:
-            molecule = _moved(replace(molecule, points=topology.frame[0][0]), points[0])  # type: ignore[index]
+            molecule = _moved(molecule, points[0])
     if frames.frame_count > 1:
         molecule = molecule.noting(
             f"Used frame {frame} of the {frames.frame_count:,} in {frames.name}, counting from 0."
         )
-    return _whole(molecule)
+    return made_whole(molecule)
 
 
 def _moved(molecule: Molecule, points: NDArray[np.float32]) -> Molecule:
@@ -171,7 +178,7 @@ def _moved(molecule: Molecule, points: NDArray[np.float32]) -> Molecule:
     return molecule.revised(Revision(atoms, molecule.points, atoms, points, same, none, none))
 
 
-def _whole(molecule: Molecule) -> Molecule:
+def made_whole(molecule: Molecule) -> Molecule:
     """A protein that the periodic box has split is put together; any other stays as it is."""
     layout, points, box = molecule.layout, molecule.points, molecule.box
     bonds = np.vstack([layout.quadruples[:, :2], layout.quadruples[:, 2:], molecule.bonded_sulfurs])

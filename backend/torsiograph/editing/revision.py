@@ -51,6 +51,12 @@ class Extras:
     def plain(cls, count: int) -> "Extras":
         return cls(np.ones(count), np.zeros(count), np.zeros(count, np.int64))
 
+    def revised(self, revision: Revision) -> "Extras":
+        origin = revision.origin
+        occupancy = np.where(revision.lost_alternates, 1, self.occupancy[origin])
+        charge = np.where(revision.rebuilt & revision.moved, 0, self.charge[origin])
+        return Extras(occupancy, self.b_factor[origin], charge)
+
     @classmethod
     def from_text(cls, occupancy: list[str], b_factor: list[str], charge: list[str]) -> "Extras":
         def numbers(texts: list[str], default: float) -> NDArray[np.float64]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 from pymol import cmd
 
-from .. import coloring, drawing, legend, molecules, patching
+from .. import coloring, drawing, legend, molecules, patching, selections, session
 from ..backend import backend
 from ..errors import PluginError
 from ..link.connection import Answer
@@ -20,13 +19,12 @@ from ..stored import stored
 
 CANDIDATES = "tg_candidates"
 _OPTIONS = {
-    "list": {"network"},
-    "scan": {"network", "select", "separation", "top"},
+    "list": {"network", "quiet"},
+    "scan": {"network", "select", "separation", "top", "quiet"},
     "reduce": set(),
     "form": set(),
     "save": {"overwrite"},
 }
-_RESIDUE = re.compile(r"(\S+:)?[A-Za-z]{0,4}-?\d+[A-Za-z]?")
 
 
 @dataclass(frozen=True)
@@ -73,15 +71,19 @@ def tg_disulfide(
         raise PluginError(f"tg_disulfide {action} has no use for {option}.")
     molecule = molecules.require(object or chosen_object())
     if action == "save":
-        return _save(molecule, first, str(options.get("overwrite", 0)).lower() in ("1", "true"))
+        return _save(molecule, first, _is_set(options.get("overwrite", 0)))
     if action in ("reduce", "form"):
         return _edit(molecule, action, *_pair(molecule, first, second))
     if first:
         raise PluginError(f"tg_disulfide {action} has no use for {first}.")
     options["directory"] = backend.directory
+    quiet = _is_set(options.pop("quiet", 0))
     if action == "list":
-        return _said(patching.ask(molecule, "disulfide_list", **options))["disulfides"]
-    return _scan(molecule, options)
+        answer = patching.ask(molecule, "disulfide_list", **options)
+    else:
+        answer = _scan(molecule, options)
+    session.say([] if quiet else answer["lines"])
+    return answer["pairs"]
 
 
 @command()
@@ -109,77 +111,64 @@ def tg_undo() -> str:
         cmd.set_session(edit.before, partial=1)
         cmd.order(" ".join(order))
         cmd.set_view(view)
-    print(f" torsiograph: Undid the last edit of {edit.molecule}.")
+    session.say([f"Undid the last edit of {edit.molecule}."])
     return edit.source or edit.molecule
 
 
 def chosen_object() -> str:
-    """The object that holds the pick or the selection, or else the only protein that is shown."""
-    selections = cmd.get_names("selections")
-    for selection in ("pk1", "sele"):
-        if selection in selections and len(names := cmd.get_object_list(selection)) == 1:
-            return names[0]
+    """The object that holds the pick or the selection, or else the only one that is shown."""
     shown = [name for name in molecules.names() if name in cmd.get_names(enabled_only=1)]
+    for selection in filter(cmd.get_names("selections").__contains__, ("pk1", "sele")):
+        if len(names := [name for name in cmd.get_object_list(selection) if name in shown]) == 1:
+            return names[0]
     if len(names := shown or molecules.names()) != 1:
         offer = f"Choose from {', '.join(names)}." if names else "Load a structure first."
         raise PluginError(f"Name the object, or pick an atom of it. {offer}")
     return names[0]
 
 
-def _said(answer: Answer) -> Answer:
-    for line in answer["lines"]:
-        print(f" torsiograph: {line}")
-    return answer
+def _is_set(flag: Any) -> bool:
+    return str(flag).lower() in ("1", "true", "on", "yes")
 
 
 def _pair(molecule: str, first: str, second: str) -> list[str]:
-    selections = cmd.get_names("selections")
-    given = [text for text in (str(first), str(second)) if text]
+    given = [str(text) for text in (first, second) if text != ""]
     if not given:
-        given = ["pk1", "pk2"] if "pk2" in selections else ["sele"] * ("sele" in selections)
-    pair = []
-    for text in given:
-        is_id = text not in selections and _RESIDUE.fullmatch(text)
-        pair += [text] if is_id else _residues_in(molecule, text)
+        given = ["pk1", "pk2"] if "pk2" in cmd.get_names("selections") else [selections.picked()]
+    pair = [each for text in given for each in selections.residues(text, molecule).split(",")]
     if len(pair) != 2:
         raise PluginError(f"This takes two residues, not {len(pair)}. Name, pick or select two.")
     return pair
 
 
-def _residues_in(molecule: str, selection: str) -> list[str]:
-    indices = [index for _, index in cmd.index(f"{molecules.whole(molecule)} and ({selection})")]
-    return molecules.ask_about(molecule, "residues", indices=indices)["residues"]
-
-
-def _scan(molecule: str, options: dict[str, Any]) -> list[dict[str, Any]]:
+def _scan(molecule: str, options: dict[str, Any]) -> Answer:
+    if "select" in options:
+        options["select"] = selections.residues(options["select"], molecule)
     if cmd.count_states(molecules.whole(molecule)) > 1:
         options["frames"] = molecules.upload(molecule)
-    answer = _said(patching.ask(molecule, "disulfide_scan", **options))
+    answer = patching.ask(molecule, "disulfide_scan", **options)
     drawing.draw_cylinders(CANDIDATES, molecule, answer["cylinders"])
     legend.show(CANDIDATES, answer["legend"]["title"], answer["legend"]["entries"])
-    return answer["candidates"]
+    return answer
 
 
 def _edit(molecule: str, action: str, first: str, second: str) -> str:
     patch = patching.ask(molecule, "disulfide_edit", action=action, first=first, second=second)
-    _remove_drawings(molecule)
-    if cmd.count_states(molecules.whole(molecule)) == 1:
-        edit = _Edit(molecule, cmd.get_session(molecule, partial=1), None)
-    else:
-        edit = _Edit(cmd.get_unused_name(f"{molecule}_edited", 0), None, molecule)
-        cmd.create(
-            edit.molecule, molecules.whole(molecule), molecules.shown_state(molecule), 1, zoom=0
-        )
-        cmd.disable(molecule)
-        patch = patching.ask(
-            edit.molecule, "disulfide_edit", action=action, first=first, second=second
-        )
-        patch["lines"].append(f"The other states stay in {molecule}; the edit is {edit.molecule}.")
-    _edits.append(edit)
-    cmd.unpick()
     with cmd.lockcm:
+        _remove_drawings(molecule)
+        cmd.unpick()
+        cmd.deselect()
+        whole = molecules.whole(molecule)
+        if cmd.count_states(whole) == 1:
+            edit = _Edit(molecule, cmd.get_session(molecule, partial=1), None)
+        else:
+            edit = _Edit(cmd.get_unused_name(f"{molecule}_edited", 0), None, molecule)
+            cmd.create(edit.molecule, whole, molecules.shown_state(molecule), 1, zoom=0)
+            cmd.disable(molecule)
+            patch["lines"].append(f"The edit is {edit.molecule}; {molecule} keeps its states.")
+        _edits.append(edit)
         patching.apply(edit.molecule, patch, bonded=action == "form")
-    _said(patch)
+    session.say(patch["lines"])
     return edit.molecule
 
 
@@ -213,7 +202,7 @@ def _save(molecule: str, file: str, overwrite: bool) -> str:
         raise PluginError(
             f"Could not write {target}: {error.strerror}. Choose another place."
         ) from None
-    _said(answer)
+    session.say(answer["lines"])
     return os.fspath(target)
 
 
@@ -221,3 +210,17 @@ def _save(molecule: str, file: str, overwrite: bool) -> str:
 def _remove_candidates() -> None:
     drawing.erase(CANDIDATES)
     legend.hide(CANDIDATES)
+
+
+def _tab(panel: Any) -> Any:
+    from ..window.disulfides import DisulfidesTab
+
+    return DisulfidesTab.shown_in(panel)
+
+
+action("Disulfides|List the bonds")(lambda panel: _tab(panel).find("list"))
+action("Disulfides|Scan for new ones")(lambda panel: _tab(panel).find("scan"))
+action("Disulfides|Reduce the picked pair")(lambda panel: _tab(panel).edit("reduce"))
+action("Disulfides|Bond the picked pair")(lambda panel: _tab(panel).edit("form"))
+action("Disulfides|Undo the last edit")(lambda panel: _tab(panel).undo())
+action("Disulfides|Save the structure…")(lambda panel: _tab(panel).save())

@@ -1,0 +1,213 @@
+# Lists, scans for and edits disulfides. VMD cannot add an atom to a molecule, so an edit makes a
+# new one that takes the place of the old, which stays hidden for `torsiograph undo`.
+
+namespace eval ::torsiograph::disulfides {
+    namespace path ::torsiograph
+    # Each edit as the old molecule and the new, the latest last.
+    variable edits {}
+    variable WORDS {list {} scan {} reduce {RESIDUE RESIDUE} form {RESIDUE RESIDUE} save FILE}
+    variable OPTIONS {
+        list network  scan {network select separation top}  reduce {}  form {}  save overwrite
+    }
+}
+
+::torsiograph::subcommand disulfide "List, scan for, reduce or form disulfides; save an edit." \
+    {list|scan|reduce|form|save ?RESIDUE|FILE? ?RESIDUE?} {
+    mol        {ID "by default the top molecule; one that was edited means its latest edit"}
+    network    {DIR "list, scan: add what this network result says of each pair"}
+    select     {SELECTION "scan: only pairs with an end here: ids, or atomselect text"}
+    separation {N "scan: the least distance along the sequence (default: 3)"}
+    top        {N "scan: draw this many (default: 10)"}
+    overwrite  {"" "save: replace the file and those beside it"}
+} {
+    disulfides::perform [lindex $words 0] [lrange $words 1 end] $options
+}
+
+::torsiograph::subcommand undo "Take back the last disulfide edit." {} {} {
+    disulfides::undo
+}
+
+proc ::torsiograph::disulfides::perform {action words options} {
+    variable WORDS
+    variable OPTIONS
+    if {![dict exists $WORDS $action]} {
+        fail "disulfide cannot \"$action\". Choose from [join [dict keys $WORDS] {, }]."
+    }
+    if {[llength $words] != [llength [dict get $WORDS $action]]} {
+        fail [concat usage: torsiograph disulfide $action [dict get $WORDS $action] {?-mol ID?}]
+    }
+    set molecule [latest [value_of $options mol top]]
+    set options [dict remove $options mol]
+    foreach option [dict keys [dict remove $options {*}[dict get $OPTIONS $action]]] {
+        fail "disulfide $action has no use for -$option."
+    }
+    if {[dict exists $options network]} {
+        dict set options network [backend::path [dict get $options network]]
+        lappend options {*}[backend::directory]
+    }
+    switch -- $action {
+        list    {dict get [Ask $molecule disulfide_list $options] pairs}
+        scan    {Scan $molecule $options}
+        save    {Save $molecule [lindex $words 0] [dict exists $options overwrite]}
+        default {Edit $molecule $action {*}$words}
+    }
+}
+
+# The molecule itself, or what has taken its place.
+proc ::torsiograph::disulfides::latest {molecule} {
+    variable edits
+    set molecule [expr {$molecule eq "top" ? [molinfo top] : $molecule}]
+    foreach edit $edits {
+        lassign $edit old new
+        if {$old eq $molecule && $new in [molinfo list]} {set molecule $new}
+    }
+    return [molecules::resolve $molecule]
+}
+
+proc ::torsiograph::disulfides::undo {} {
+    variable edits
+    if {![llength $edits]} {fail "There is no edit to undo."}
+    lassign [lindex $edits end] old new
+    set edits [lrange $edits 0 end-1]
+    if {$old ni [molinfo list]} {
+        fail "Molecule $old was deleted, so that edit cannot be undone. Load its file again."
+    }
+    if {$new in [molinfo list]} {
+        HandOver $new $old
+        mol delete $new
+    }
+    mol on $old
+    mol top $old
+    say "Undid the edit. [molecules::title $old] is back."
+    return $old
+}
+
+proc ::torsiograph::disulfides::Ask {molecule method plain} {
+    set atoms [atomselect $molecule all]
+    dict for {keyword column} $::torsiograph::molecules::COLUMNS {
+        dict set columns $column [json::texts [$atoms get $keyword]]
+    }
+    dict set columns element [string map {{"X"} {""}} [dict get $columns element]]
+    set sent [backend::request atoms [list viewer vmd name [molecules::name $molecule]] \
+        [list columns [json::object {} $columns]] [list [molecules::packed [$atoms get {x y z}]]]]
+    # VMD keeps no formal charges.
+    set extras {}
+    foreach pair [$atoms get {occupancy beta}] {lappend extras [linsert $pair end 0]}
+    set cell [binary format r6 [molinfo $molecule get {a b c alpha beta gamma}]]
+    set answer [backend::request $method [list atoms [dict get $sent atoms] {*}$plain] {} \
+        [list $cell [molecules::packed $extras]]]
+    if {$method ne "disulfide_files"} {say {*}[dict get $answer lines]}
+    return $answer
+}
+
+proc ::torsiograph::disulfides::Scan {molecule options} {
+    if {[dict exists $options select]} {
+        dict set options select [molecules::residue_ids $molecule [dict get $options select]]
+    }
+    if {[molinfo $molecule get numframes] > 1} {
+        dict set options frames [molecules::upload $molecule]
+    }
+    set answer [Ask $molecule disulfide_scan $options]
+    session::clear
+    drawing::show_cylinders $molecule $answer
+    return [dict get $answer pairs]
+}
+
+proc ::torsiograph::disulfides::Edit {old action first second} {
+    variable edits
+    set pair [list first [molecules::residue_ids $old $first] \
+        second [molecules::residue_ids $old $second]]
+    set answer [Ask $old disulfide_edit [list action $action pdb 1 {*}$pair]]
+    set name "[regsub { \(edited\)$} [molecules::name $old] {}] (edited)"
+    # Loading a molecule resets the view of all.
+    foreach each [molinfo list] {set views($each) [molinfo $each get $::torsiograph::drawing::VIEW]}
+    set new [molecules::from_pdb $name {*}[dict get $answer attachments]]
+    foreach each [array names views] {molinfo $each set $::torsiograph::drawing::VIEW $views($each)}
+    HandOver $old $new
+    CopyLabels $old $new [dict get $answer origin]
+    CopyRepresentations $old $new
+    mol addrep $new
+    set last [expr {[molinfo $new get numreps] - 1}]
+    mol modselect $last $new [ResidueSelection $new [dict get $answer sulfurs]]
+    mol modstyle $last $new Licorice 0.2 16 16
+    mol modcolor $last $new Name
+    mol off $old
+    mol top $new
+    lappend edits [list $old $new]
+    say "The edit is molecule $new. To keep it: torsiograph disulfide save FILE.pdb"
+    return $new
+}
+
+# The view and the open result pass from one molecule to the other.
+proc ::torsiograph::disulfides::HandOver {from to} {
+    if {$from in [list $::torsiograph::drawing::molecule $::torsiograph::session::molecule]} {
+        session::clear
+    }
+    if {$::torsiograph::session::molecule eq $from} {set ::torsiograph::session::molecule $to}
+    molinfo $to set $::torsiograph::drawing::VIEW [molinfo $from get $::torsiograph::drawing::VIEW]
+}
+
+# PDB's columns are too narrow for some of these.
+proc ::torsiograph::disulfides::CopyLabels {old new origin} {
+    set known [molecules::get $old all {chain segname resid}]
+    foreach index $origin {lappend labels [lindex $known $index]}
+    [atomselect $new all] set {chain segname resid} $labels
+    mol reanalyze $new
+}
+
+proc ::torsiograph::disulfides::CopyRepresentations {old new} {
+    mol delrep 0 $new
+    for {set index 0} {$index < [molinfo $old get numreps]} {incr index} {
+        set wanted [list "selection $index" "rep $index" "color $index" "material $index"]
+        lassign [molinfo $old get $wanted] selection style color material
+        mol addrep $new
+        mol modselect $index $new $selection
+        mol modstyle $index $new {*}$style
+        mol modcolor $index $new {*}$color
+        mol modmaterial $index $new $material
+        mol showrep $new $index [mol showrep $old $index]
+    }
+}
+
+# By VMD's own count of residues, which unlike atom indices survives the next edit.
+proc ::torsiograph::disulfides::ResidueSelection {molecule atoms} {
+    return "residue [molecules::get $molecule "index $atoms" residue]"
+}
+
+proc ::torsiograph::disulfides::Save {molecule file overwrite} {
+    set answer [Ask $molecule disulfide_files [list output [backend::path $file]]]
+    set sources [join [molinfo $molecule get filename]]
+    foreach edit $::torsiograph::disulfides::edits {
+        set old [lindex $edit 0]
+        if {$old in [molinfo list]} {lappend sources {*}[join [molinfo $old get filename]]}
+    }
+    set paths {}
+    foreach ending [dict get $answer endings] {
+        lappend paths [set path [file normalize [file rootname $file]$ending]]
+        foreach source $sources {
+            if {[file normalize $source] eq $path} {
+                fail "$path is the input, which is never changed. Choose another name." StorageError
+            }
+        }
+        if {[file isdirectory $path] || [file exists $path] && !$overwrite} {
+            fail "$path already exists. Choose another name, or add -overwrite." StorageError
+        }
+    }
+    WriteAll $paths [dict get $answer attachments]
+    say {*}[dict get $answer lines]
+    return [lindex $paths 0]
+}
+
+# No file takes its place until all are written.
+proc ::torsiograph::disulfides::WriteAll {paths contents} {
+    set failed [catch {
+        foreach path $paths data $contents {
+            set channel [open $path.[pid].draft {WRONLY CREAT TRUNC BINARY}]
+            puts -nonewline $channel $data
+            close $channel
+        }
+        foreach path $paths {file rename -force -- $path.[pid].draft $path}
+    } cause]
+    foreach path $paths {file delete -- $path.[pid].draft}
+    if {$failed} {fail "Could not save: $cause. Choose another place." StorageError}
+}

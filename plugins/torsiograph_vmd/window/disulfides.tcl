@@ -1,0 +1,86 @@
+# The tab that lists the top molecule's disulfides or candidates, and edits a pair.
+
+namespace eval ::torsiograph::window::disulfides {
+    namespace path {::torsiograph::window ::torsiograph}
+    variable table "" form
+    array set form {first "" second ""}
+    section 40 Disulfides ::torsiograph::window::disulfides::Build
+}
+
+proc ::torsiograph::window::disulfides::Build {tab} {
+    variable table [ttk::treeview $tab.table -show headings -selectmode browse -height 8]
+    set form ::torsiograph::window::disulfides::form
+    grid [buttons $tab.find [list \
+        list "List bonds" [namespace code {run [namespace which Show] list}] \
+        scan "Scan for new ones" [namespace code {run [namespace which Show] scan}]]] - - -sticky w
+    grid $table - - -sticky news -pady 4
+    grid rowconfigure $tab 1 -weight 1
+    foreach {name label} {first Residue second and} {
+        row $tab $label [ttk::entry $tab.$name -textvariable ${form}($name)] \
+            [ttk::button $tab.pick_$name -text Picked -command [namespace code [list Picked $name]]]
+    }
+    grid x [buttons $tab.edit [list \
+        reduce Reduce [namespace code {run [namespace which Edit] reduce}] \
+        form Form [namespace code {run [namespace which Edit] form}] \
+        undo Undo [namespace code {run [namespace which Undo]}] \
+        save Save... [namespace code Save]]] - -sticky w
+    bind $table <<TreeviewSelect>> [namespace code Choose]
+}
+
+proc ::torsiograph::window::disulfides::Show {action} {
+    variable table
+    set rows [::torsiograph disulfide $action]
+    $table delete [$table children {}]
+    set columns [dict keys [dict remove [lindex $rows 0] atoms ca_distance cb_distance replicate]]
+    $table configure -displaycolumns #all -columns $columns
+    foreach column $columns {
+        $table heading $column -text $column
+        $table column $column -width [expr {max(50, 8 * [string length $column])}] -anchor center
+    }
+    foreach row $rows {
+        set cells {}
+        foreach column $columns {lappend cells [dict get $row $column]}
+        $table insert {} end -values $cells
+    }
+}
+
+proc ::torsiograph::window::disulfides::Choose {} {
+    variable table
+    variable form
+    foreach item [$table selection] {lassign [$table item $item -values] form(first) form(second)}
+}
+
+proc ::torsiograph::window::disulfides::Picked {name} {
+    variable form
+    if {![info exists ::vmd_pick_atom] || $::vmd_pick_mol ne [molinfo top]} {
+        mouse mode pick 0
+        set ::torsiograph::window::status "Click an atom of the top molecule, then this button again."
+        return
+    }
+    attempt apply [list name {
+        variable form
+        set form($name) [molecules::residue_ids top "index $::vmd_pick_atom"]
+    } [namespace current]] $name
+}
+
+proc ::torsiograph::window::disulfides::Edit {action} {
+    variable form
+    if {[string trim $form(first)] eq "" || [string trim $form(second)] eq ""} {
+        fail "Choose a row, or name or pick two residues."
+    }
+    ::torsiograph disulfide $action $form(first) $form(second)
+    Show list
+}
+
+proc ::torsiograph::window::disulfides::Undo {} {
+    ::torsiograph undo
+    Show list
+}
+
+proc ::torsiograph::window::disulfides::Save {} {
+    set file [tk_getSaveFile -parent $::torsiograph::window::TOP -defaultextension .pdb \
+        -filetypes {{PDB .pdb} {mmCIF .cif}}]
+    if {$file eq ""} return
+    # The dialog has asked before replacing the structure, but not about the files beside it.
+    run torsiograph disulfide save $file {*}[expr {[file exists $file] ? "-overwrite" : ""}]
+}

@@ -1,0 +1,125 @@
+"""Disulfide edits in real VMD."""
+
+import numpy as np
+import pytest
+
+import torsiograph as tg
+from tests.support import builders, data
+from tests.support.tcl import TclError, words
+
+OXIDIZED, TRAJECTORIES = data.example("oxidized")
+NATIVE = {(5, 55), (14, 38), (30, 51)}
+TAB = ".torsiograph.tabs.disulfides"
+
+
+def bonds(vmd, molecule="top"):
+    """As VMD itself has them."""
+    found = vmd.numbers(f"""
+        set pairs {{}}
+        set sulfurs [atomselect {molecule} "name SG"]
+        set numbers [join [$sulfurs get {{index resid}}]]
+        foreach number [$sulfurs get resid] partners [$sulfurs getbonds] {{
+            foreach partner $partners {{
+                if {{[dict exists $numbers $partner]}} {{
+                    lappend pairs $number [dict get $numbers $partner]
+                }}
+            }}
+        }}
+        set pairs""")
+    return {(min(pair), max(pair)) for pair in found.reshape(-1, 2).astype(int).tolist()}
+
+
+def test_edit_save_load_and_undo(vmd, tmp_path):
+    protonated = builders.protonated_bpti(tmp_path)
+    original = vmd.load(protonated)
+    vmd(f"mol modstyle 0 {original} NewCartoon; [atomselect top all] set beta 7; rotate x by 40")
+    view = vmd("molinfo top get rotate_matrix")
+    reduced = vmd(f"torsiograph disulfide reduce A:14 A:38 -mol {original}")
+    assert bonds(vmd) == NATIVE - {(14, 38)}
+    assert vmd('[atomselect top "resname CYS and name HG"] get resid') == "14 38"
+    assert vmd("lsort -unique [[atomselect top all] get beta]") == "7.0"
+    assert "NewCartoon" in vmd("molinfo top get {{rep 0}}")
+    assert vmd("molinfo top get rotate_matrix") == view
+
+    vmd(f'torsiograph disulfide form 52 "resid 56" -mol {original}')
+    wanted = {(5, 55), (30, 51), (52, 56)}
+    assert bonds(vmd) == wanted
+    saved = tmp_path / "my [edit] é.pdb"
+    vmd("torsiograph disulfide save", saved)
+    assert saved.with_suffix(".psfgen.tcl").read_text().count("patch DISU") == 3
+    with pytest.raises(TclError, match="already exists"):
+        vmd("torsiograph disulfide save", saved)
+    with pytest.raises(TclError, match="is the input"):
+        vmd(f"torsiograph disulfide save {words(protonated)} -overwrite")
+    assert bonds(vmd, again := vmd.load(saved)) == wanted
+    vmd("mol delete", again)
+
+    assert vmd("torsiograph undo") == reduced
+    assert vmd("torsiograph undo") == vmd("molinfo list") == original
+    assert bonds(vmd) == NATIVE
+    assert vmd("molinfo top get displayed") == "1"
+    with pytest.raises(TclError, match="no edit to undo"):
+        vmd("torsiograph undo")
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("reduce A:14 A:55", "not bonded"),
+        ("form A:1 A:17", "cannot reach"),
+        ("form A:14", "usage"),
+        ("cut A:14 A:38", "Choose from list"),
+        ("list -top 3", "no use for -top"),
+    ],
+)
+def test_a_refusal_changes_nothing(vmd, command, message):
+    molecule = vmd.load(OXIDIZED)
+    with pytest.raises(TclError, match=message):
+        vmd(f"torsiograph disulfide {command}")
+    assert vmd("molinfo list") == molecule
+
+
+def test_candidates_lie_on_their_atoms(vmd):
+    vmd.load(OXIDIZED)
+    first = vmd("dict get [lindex [torsiograph disulfide scan -top 4] 0] residue_a")
+    expected = tg.scan_disulfides(OXIDIZED, top=4)
+    assert first == expected.residue_a[0]
+    beta = vmd.numbers(f'[atomselect top "resid {first[2:]} and name CB"] get {{x y z}}')
+    cylinders = vmd.cylinders()
+    assert len(cylinders) == 4
+    assert np.allclose(cylinders[0, :3], beta, atol=1e-3)
+
+
+def test_loaded_frames_are_scanned_and_the_shown_one_is_edited(vmd):
+    vmd.load(OXIDIZED, TRAJECTORIES[0])
+    assert 0 < float(vmd("dict get [lindex [torsiograph disulfide scan] 0] share")) <= 1
+    vmd("animate goto 100")
+    before = vmd.numbers('[atomselect top "name CA"] get {x y z}')
+    vmd("torsiograph disulfide reduce 5 55")
+    assert np.allclose(vmd.numbers('[atomselect top "name CA"] get {x y z}'), before, atol=1e-3)
+    vmd("torsiograph undo")
+
+
+def test_the_tab(vmd_window):
+    vmd = vmd_window
+    vmd.load(OXIDIZED)
+
+    def choose(row):
+        vmd(f"{TAB}.table selection set [lindex [{TAB}.table children {{}}] {row}]; update")
+
+    vmd(f"{TAB}.find.list invoke")
+    choose(1)
+    vmd(f"{TAB}.edit.reduce invoke")
+    assert bonds(vmd) == NATIVE - {(14, 38)}
+    vmd(f"{TAB}.find.scan invoke")
+    choose(0)
+    vmd(f"{TAB}.edit.form invoke")
+    assert bonds(vmd) == NATIVE
+    for field, number in ("first", 52), ("second", 56):
+        vmd(f'set vmd_pick_atom [[atomselect top "resid {number} and name CA"] list]')
+        vmd(f"set vmd_pick_mol [molinfo top]; {TAB}.pick_{field} invoke")
+    vmd(f"{TAB}.edit.form invoke")
+    assert bonds(vmd) == NATIVE | {(52, 56)}
+    for _ in range(3):
+        vmd(f"{TAB}.edit.undo invoke")
+    assert len(vmd.list(f"{TAB}.table children {{}}")) == 3
