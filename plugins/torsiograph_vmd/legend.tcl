@@ -32,7 +32,7 @@ proc ::torsiograph::legend::Draw {} {
     molinfo $canvas set $::torsiograph::drawing::VIEW [lrepeat 4 [transidentity]]
     mol fix $canvas
     graphics $canvas delete all
-    graphics $canvas material Chalk ;# no highlight pales the swatches
+    graphics $canvas material AOChalky ;# no highlight pales the swatches
     # With no scaling, the top of the screen lies at a quarter of VMD's `height`.
     set pixel [expr {$height / 2.0 / max(1, $up)}]
     set x [expr {(16 - $across / 2) * $pixel}]
