@@ -46,7 +46,8 @@ class Client:
         self._socket.setsockopt(zmq.HEARTBEAT_IVL, 1000)
         self._socket.setsockopt(zmq.HEARTBEAT_TIMEOUT, 1000 * SILENT_SECONDS)
         self._socket.setsockopt(zmq.HANDSHAKE_IVL, 1000 * SILENT_SECONDS)
-        self._losses = self._socket.get_monitor_socket(zmq.EVENT_DISCONNECTED | zmq.EVENT_CLOSED)
+        endings = zmq.EVENT_DISCONNECTED | zmq.EVENT_CLOSED
+        self._losses: zmq.Socket[bytes] = self._socket.get_monitor_socket(endings)
         self._socket.connect(connection.address)
         try:
             self.request("ping")

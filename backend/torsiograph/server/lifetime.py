@@ -49,7 +49,10 @@ def serve_shared(port: int | None, file: Path) -> NoReturn:
             sys.stdout.flush()
             _serve(router, connection, threading.Event())
         finally:
-            file.unlink(missing_ok=True)
+            # In a home that a cluster shares, a backend on another node may have taken the file.
+            with suppress(BackendError):
+                if Connection.read(file) == connection:
+                    file.unlink()
     _leave()
 
 

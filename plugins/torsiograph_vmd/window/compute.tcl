@@ -35,7 +35,17 @@ proc ::torsiograph::window::compute::Build {tab} {
         load "Open A" [namespace code {Start load $form(first)}] \
         compare "Compare A with B" [namespace code {Start compare $form(first) $form(second)}] \
         demo "Try the example" [namespace code {Start demo}]]] -sticky w
-    pack $tab.frames $tab.results -fill x -pady 4
+
+    set box [ttk::labelframe $tab.backend -text "Compute on" -padding 6]
+    pack [buttons $box.go [list \
+        own "This machine" [namespace code {run torsiograph disconnect}] \
+        other "A running backend..." [namespace code Attach]]] -anchor w
+    pack $tab.frames $tab.results $tab.backend -fill x -pady 4
+}
+
+proc ::torsiograph::window::compute::Attach {} {
+    set file [tk_getOpenFile -parent $::torsiograph::window::TOP -title "Its connection file"]
+    if {$file ne ""} {run torsiograph connect $file}
 }
 
 proc ::torsiograph::window::compute::Chooser {box field label dialog} {

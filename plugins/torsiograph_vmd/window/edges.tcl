@@ -56,9 +56,8 @@ proc ::torsiograph::window::edges::Redraw {args} {
         set is_stale 0
         set options [filled top [expr {round(10 ** $form(slider))}] source $form(source) \
             kinds [expr {$form(kinds) eq "all" ? "" : $form(kinds)}] separation $form(separation)]
-        if {[attempt ::torsiograph::session::draw_edges $options] && !$::torsiograph::window::is_busy} {
-            set ::torsiograph::window::status ""
-        }
+        if {!$::torsiograph::window::is_busy} {set ::torsiograph::window::status ""}
+        attempt ::torsiograph::session::draw_edges $options
     }
     set is_drawing 0
 }
@@ -76,7 +75,9 @@ proc ::torsiograph::window::edges::Picked {} {
 
 proc ::torsiograph::window::edges::Zoom {} {
     variable table
-    foreach item [$table selection] {attempt ::torsiograph::drawing::zoom [string range $item 3 end]}
+    foreach item [$table selection] {
+        attempt ::torsiograph::drawing::zoom [string range $item 3 end]
+    }
 }
 
 proc ::torsiograph::window::edges::ShowResult {tab} {

@@ -57,8 +57,8 @@ proc ::torsiograph::window::result::Figure {} {
     pack [ttk::label $top.image -image ::torsiograph::window::figure]
     foreach figure [dict get $::torsiograph::session::result figures] {
         if {[dict get $figure name] ne $name} continue
-        ttk::label $top.caption -text [dict get $figure caption] -wraplength $FIGURE_WIDTH -padding 6
-        pack $top.caption -fill x
+        ttk::label $top.caption -text [dict get $figure caption] -wraplength $FIGURE_WIDTH
+        pack $top.caption -fill x -padx 6 -pady 6
     }
 }
 

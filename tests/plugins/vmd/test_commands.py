@@ -2,12 +2,15 @@
 
 import re
 
+import mdtraj
 import numpy as np
 import pytest
 
 import torsiograph as tg
 from tests.support import data
+from tests.support.pymol import PyMOL, install
 from tests.support.tcl import TclError, Vmd, words
+from torsiograph.cli import main
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.presenting.palette import rgb
 from torsiograph.presenting.scenes.coloring import color_by
@@ -223,25 +226,46 @@ def awkward_dimer(path):
     return path
 
 
-@pytest.mark.parametrize("as_psf", [False, True])
-def test_segments_insertion_codes_and_negative_numbers(vmd, tmp_path, as_psf):
-    import mdtraj
-
-    structure = awkward_dimer(tmp_path / "dimer.pdb")
+@pytest.fixture(scope="module")
+def dimer(tmp_path_factory):
+    """A folder with dimer.pdb and its network, `net`."""
+    folder = tmp_path_factory.mktemp("dimer")
     runs = [mdtraj.load(each, top=TOPOLOGY) for each in TRAJECTORIES[:2]]
     runs[1].xyz[..., 0] += 4
-    with mdtraj.formats.DCDTrajectoryFile(str(tmp_path / "dimer.dcd"), "w") as file:
+    with mdtraj.formats.DCDTrajectoryFile(str(folder / "dimer.dcd"), "w") as file:
         file.write(10 * np.concatenate([run.xyz for run in runs], axis=1))
-    result = tg.network(tg.read_angles(structure, tmp_path / "dimer.dcd"))
-    result.save(tmp_path / "net", figures=False)
+    angles = tg.read_angles(awkward_dimer(folder / "dimer.pdb"), folder / "dimer.dcd")
+    tg.network(angles).save(folder / "net", figures=False)
+    return folder
+
+
+def load_dimer(vmd, folder, as_psf):
+    molecule = vmd.load(folder / "dimer.pdb")
     if as_psf:
-        vmd.load(structure)
-        vmd("[atomselect top all] writepsf", structure := tmp_path / "dimer.psf")
-    molecule = vmd.load(structure, tmp_path / "dimer.dcd")
-    vmd("torsiograph load", tmp_path / "net", "-mol", molecule)
+        vmd("[atomselect top all] writepsf", folder / "dimer.psf")
+        molecule = vmd.load(folder / "dimer.psf", folder / "dimer.pdb")
+    vmd("torsiograph load", folder / "net", "-mol", molecule)
+    return molecule
+
+
+@pytest.mark.parametrize("as_psf", [False, True])
+def test_segments_insertion_codes_and_negative_numbers(vmd, dimer, as_psf):
+    molecule = load_dimer(vmd, dimer, as_psf)
     for text, ids in ('segname PROB and resid "-2"', "PROB:-2"), ("PROA:9A", "PROA:9A"):
         vmd("torsiograph draw -source", text)
-        assert_on_atoms(vmd, molecule, result, source=ids)
+        assert_on_atoms(vmd, molecule, tg.load(dimer / "net"), source=ids)
+
+
+def test_pymol_draws_the_same_cylinders(vmd, dimer, program, tmp_path):
+    install(tmp_path)
+    with PyMOL(program("pymol"), tmp_path) as pymol:
+        code = "cmd.load(pdb, 'dimer'); cmd.tg_load(net, 'dimer'); cmd.tg_draw(top=2000)"
+        pymol(code, pdb=dimer / "dimer.pdb", net=dimer / "net")
+        theirs = np.array(pymol("cylinders()"))[:, :10]
+    load_dimer(vmd, dimer, as_psf=True)
+    edges = vmd("torsiograph draw -top 2000")
+    assert {"PROA:-2", "PROB:9A", "PROB:9B"} <= set(edges.split())
+    np.testing.assert_allclose(vmd.cylinders(), theirs, atol=2e-3)
 
 
 @pytest.mark.parametrize(
@@ -262,8 +286,6 @@ def test_vmd_names_residues_as_the_files_do(vmd, shared, case, structure, trajec
 
 
 def test_install_sets_up_a_fresh_vmd(program, screen, results, tmp_path, monkeypatch):
-    from torsiograph.cli import main
-
     monkeypatch.setenv("HOME", str(tmp_path))
     assert main(["install", "vmd"]) == 0
     with Vmd([program("vmd")], tmp_path, load=False, DISPLAY=screen) as vmd:

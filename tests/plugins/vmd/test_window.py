@@ -1,10 +1,13 @@
 """The window and the Tk console, in real VMD on a virtual screen."""
 
+import re
+import shutil
+
 import numpy as np
 import pytest
 
 from tests.support import data
-from tests.support.tcl import words
+from tests.support.tcl import Vmd, words
 
 TOPOLOGY, TRAJECTORIES = data.example("oxidized")
 COMPUTE, EDGES, RESULT = (f".torsiograph.tabs.{tab}" for tab in ("compute", "edges", "result"))
@@ -101,3 +104,10 @@ def test_a_refusal_appears_in_the_status_line(vmd_window):
     fill(vmd_window, f"{COMPUTE}.results.first", "absent")
     vmd_window(f"{COMPUTE}.results.go.load invoke")
     assert "absent does not exist" in status(vmd_window)
+
+
+def test_the_manuals_script_runs(program, screen, tmp_path):
+    [script] = re.findall(r"```tcl\n(.*?)```", (data.ROOT / "docs" / "vmd.md").read_text(), re.S)
+    shutil.copytree(data.EXAMPLE, tmp_path, dirs_exist_ok=True)
+    with Vmd([program("vmd")], tmp_path, DISPLAY=screen) as vmd:
+        assert "more rigid" in vmd(script)
