@@ -15,7 +15,10 @@ FITS = 35.0
 
 
 def scan(protein: Protein, *, select: str | None = None, separation: int = 3) -> Table:
-    """Every pair that can close in some frame, best first. `select` holds one end at least."""
+    """Every pair that can close in some frame: by the share of frames that fit, then by score.
+
+    `select` holds one end at least.
+    """
     if separation < 1:
         raise ArgumentError(f"separation is {separation}. Give 1 or more residues.")
     sites, residues = Sites(protein), protein.residues
@@ -55,7 +58,7 @@ def scan(protein: Protein, *, select: str | None = None, separation: int = 3) ->
         structure = protein.require_structure()
         table |= {"replicate": structure.replicate[best_frame] + 1}
         table |= {"frame": structure.row[best_frame]}
-    return take_rows(table, np.lexsort([score, -share * (count > 1)]))
+    return take_rows(table, np.lexsort([score, -share]))
 
 
 def _in_best_frames(sites: Sites, pairs: Indices, best_frame: Indices) -> Table:

@@ -33,7 +33,7 @@ def records(table: Table) -> list[dict[str, Any]]:
 
 def bond_lines(table: Table, free: list[str]) -> list[str]:
     count = row_count(table)
-    opening = f"{count} disulfide{'s' * (count != 1)}, with angles in degrees and strain in kJ/mol:"
+    opening = f"{count} disulfide{'s' * (count != 1)}, with angles in degrees and strain in kJ/mol."
     lines = [opening, *_aligned(table)] if count else ["No disulfides."]
     return [*lines, f"Free cysteines: {', '.join(free) or 'none'}."]
 
@@ -56,7 +56,7 @@ def candidate_scene(table: Table, protein: Protein) -> Scene:
         weight, good = table["share"], table["share"] >= 0.5
         labels = "fits most frames", "fits some frames"
     else:
-        weight, good = 1 / (1 + table["score"] / FITS) ** 2, table["energy"] <= FITS
+        weight, good = np.linspace(1, 0.2, len(ends)), table["energy"] <= FITS
         labels = "fits", "strained"
     colors = palette.MIXED, palette.SIDE_CHAIN
     entries = zip(labels, colors, (good.any(), not good.all()), strict=True)
@@ -67,22 +67,33 @@ def candidate_scene(table: Table, protein: Protein) -> Scene:
     )
 
 
+def brief_table(table: Table) -> dict[str, list]:
+    """The `columns` and `rows` that fit in a viewer's narrow panel, as text."""
+    wanted = ("share", "score", "energy", "length", "strain", "chi3")
+    headings, *rows = zip(
+        *_cells(table, [name for name in wanted if name in table][:4]), strict=True
+    )
+    return {"columns": ["residue", "with", *headings[2:]], "rows": rows}
+
+
+def _cells(table: Table, names: list[str]) -> list[list[str]]:
+    """Columns of text under their headings, after the two of the residues."""
+    columns = []
+    for end in "ab":
+        labels = [table[name] for name in (f"residue_{end}", f"name_{end}") if name in table]
+        columns.append(["", *map(" ".join, zip(*labels, strict=True))])
+    for name in names:
+        heading, style = _HEADINGS[name]
+        values = table[name].tolist()
+        columns.append([heading, *("-" if _is_nan(v) else f"{v:{style}}" for v in values)])
+    return columns
+
+
 def _aligned(table: Table) -> list[str]:
     columns = [
-        [
-            "",
-            *(
-                f"{row[f'residue_{x}']} {row.get(f'name_{x}', '')}".strip()
-                for row in records(table)
-            ),
-        ]
-        for x in "ab"
+        [(str.rjust if place > 1 else str.ljust)(cell, max(map(len, cells))) for cell in cells]
+        for place, cells in enumerate(_cells(table, [name for name in table if name in _HEADINGS]))
     ]
-    columns = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
-    for name in filter(_HEADINGS.__contains__, table):
-        heading, style = _HEADINGS[name]
-        cells = [heading, *("-" if _is_nan(v) else f"{v:{style}}" for v in table[name].tolist())]
-        columns.append([cell.rjust(max(map(len, cells))) for cell in cells])
     return ["  ".join(["", *row]) for row in zip(*columns, strict=True)]
 
 

@@ -16,7 +16,13 @@ from torsiograph.editing.revision import Extras, Revision
 from torsiograph.model.results.base import Result
 from torsiograph.model.tables import Table
 from torsiograph.numerics.boxes import from_cell
-from torsiograph.presenting.disulfides import bond_lines, candidate_lines, candidate_scene, records
+from torsiograph.presenting.disulfides import (
+    bond_lines,
+    brief_table,
+    candidate_lines,
+    candidate_scene,
+    records,
+)
 from torsiograph.reading.angles import read_system
 from torsiograph.reading.sources import Topology
 from torsiograph.server.methods import Answer, Request, method
@@ -33,7 +39,7 @@ def disulfide_list(
     molecule = _molecule(request, atoms)
     table, free = bonds_of(molecule, _network(request, network, directory))
     ends = request.workspace.molecule(atoms).index[molecule.bonded_sulfurs]
-    return {"lines": bond_lines(table, free), "pairs": _pairs(table, ends.tolist())}
+    return {"lines": bond_lines(table, free), **_listed(table, ends.tolist())}
 
 
 @method
@@ -57,8 +63,8 @@ def disulfide_scan(
         found = _network(request, network, directory)
         table, protein = candidates_of(source, (), found, select, separation, top)
     scene = placed(candidate_scene(table, protein), protein, request.workspace.molecule(atoms))
-    pairs = _pairs(table, [cylinder[:2] for cylinder in scene["cylinders"]])
-    return {**scene, "lines": candidate_lines(table, protein, top), "pairs": pairs}
+    ends = [cylinder[:2] for cylinder in scene["cylinders"]]
+    return {**scene, "lines": candidate_lines(table, protein, top), **_listed(table, ends)}
 
 
 @method
@@ -113,9 +119,9 @@ def _molecule(request: Request, atoms: str) -> Molecule:
     return made_whole(Molecule(shown.name, shown.atoms, shown.coordinates, box, extras=extras))
 
 
-def _pairs(table: Table, ends: list) -> list[Answer]:
-    """The rows, each with the viewer's index of an atom in both residues."""
-    return [{**row, "atoms": atoms} for row, atoms in zip(records(table), ends, strict=True)]
+def _listed(table: Table, ends: list) -> Answer:
+    """`ends` has the viewer's index of an atom in both residues of each pair."""
+    return {"pairs": records(table), "table": brief_table(table), "ends": ends}
 
 
 def _network(request: Request, network: str | None, directory: str | None) -> Result | None:

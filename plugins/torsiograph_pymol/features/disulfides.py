@@ -19,15 +19,15 @@ from ..stored import stored
 
 CANDIDATES = "tg_candidates"
 _OPTIONS = {
-    "list": {"network", "quiet"},
-    "scan": {"network", "select", "separation", "top", "quiet"},
+    "list": {"network"},
+    "scan": {"network", "select", "separation", "top"},
     "reduce": set(),
     "form": set(),
     "save": {"overwrite"},
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Edit:
     """`before` is the object as a partial session; it has none if it was copied from `source`."""
 
@@ -36,7 +36,7 @@ class _Edit:
     source: str | None
 
 
-_edits: list[_Edit] = []
+edits: list[_Edit] = []
 
 
 @command(_OPTIONS.keys, molecules.names)
@@ -71,18 +71,13 @@ def tg_disulfide(
         raise PluginError(f"tg_disulfide {action} has no use for {option}.")
     molecule = molecules.require(object or chosen_object())
     if action == "save":
-        return _save(molecule, first, _is_set(options.get("overwrite", 0)))
+        return _save(molecule, first, str(options.get("overwrite")).lower() in ("1", "true"))
     if action in ("reduce", "form"):
         return _edit(molecule, action, *_pair(molecule, first, second))
     if first:
         raise PluginError(f"tg_disulfide {action} has no use for {first}.")
-    options["directory"] = backend.directory
-    quiet = _is_set(options.pop("quiet", 0))
-    if action == "list":
-        answer = patching.ask(molecule, "disulfide_list", **options)
-    else:
-        answer = _scan(molecule, options)
-    session.say([] if quiet else answer["lines"])
+    answer = (bonds if action == "list" else candidates)(molecule, **options)
+    session.say(answer["lines"])
     return answer["pairs"]
 
 
@@ -97,9 +92,9 @@ def tg_undo() -> str:
 
         tg_undo
     """
-    if not _edits:
+    if not edits:
         raise PluginError("There is no edit to undo.")
-    edit = _edits.pop()
+    edit = edits.pop()
     if edit.molecule not in molecules.names():
         raise PluginError(f"{edit.molecule} was deleted or renamed, so its edit cannot be undone.")
     order, view = cmd.get_names("public_objects"), cmd.get_view()
@@ -127,10 +122,6 @@ def chosen_object() -> str:
     return names[0]
 
 
-def _is_set(flag: Any) -> bool:
-    return str(flag).lower() in ("1", "true", "on", "yes")
-
-
 def _pair(molecule: str, first: str, second: str) -> list[str]:
     given = [str(text) for text in (first, second) if text != ""]
     if not given:
@@ -141,12 +132,16 @@ def _pair(molecule: str, first: str, second: str) -> list[str]:
     return pair
 
 
-def _scan(molecule: str, options: dict[str, Any]) -> Answer:
+def bonds(molecule: str, **options: Any) -> Answer:
+    return patching.ask(molecule, "disulfide_list", directory=backend.directory, **options)
+
+
+def candidates(molecule: str, **options: Any) -> Answer:
     if "select" in options:
         options["select"] = selections.residues(options["select"], molecule)
     if cmd.count_states(molecules.whole(molecule)) > 1:
         options["frames"] = molecules.upload(molecule)
-    answer = patching.ask(molecule, "disulfide_scan", **options)
+    answer = patching.ask(molecule, "disulfide_scan", directory=backend.directory, **options)
     drawing.draw_cylinders(CANDIDATES, molecule, answer["cylinders"])
     legend.show(CANDIDATES, answer["legend"]["title"], answer["legend"]["entries"])
     return answer
@@ -166,7 +161,7 @@ def _edit(molecule: str, action: str, first: str, second: str) -> str:
             cmd.create(edit.molecule, whole, molecules.shown_state(molecule), 1, zoom=0)
             cmd.disable(molecule)
             patch["lines"].append(f"The edit is {edit.molecule}; {molecule} keeps its states.")
-        _edits.append(edit)
+        edits.append(edit)
         patching.apply(edit.molecule, patch, bonded=action == "form")
     session.say(patch["lines"])
     return edit.molecule

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, Callable
 
 from pymol import cmd
-from pymol.Qt import QtWidgets
+from pymol.Qt import QtCore, QtWidgets
 
 from .. import molecules
-from ..features.disulfides import chosen_object, tg_disulfide, tg_undo
+from ..features.disulfides import bonds, candidates, chosen_object, edits, tg_disulfide, tg_undo
+from ..link.connection import Answer
 from .table import EdgeTable
 
 _FORMATS = {"PDB (*.pdb)": ".pdb", "mmCIF (*.cif)": ".cif"}
@@ -21,13 +22,17 @@ class DisulfidesTab(QtWidgets.QWidget):
     def __init__(self, panel: Any) -> None:
         super().__init__()
         self._panel, self._molecule = panel, ""
-        self._rows: list[dict[str, Any]] = []
+        self._edits, self._atom_count = edits[:], 0
+        self._ends: list[list[int]] = []
         self.table = EdgeTable()
+        self.table.setSortingEnabled(False)
         self.table.chosen.connect(self._select)
         grid = QtWidgets.QGridLayout(self)
-        grid.addWidget(self.table, 1, 0, 1, 4)
+        self.caption = QtWidgets.QLabel(wordWrap=True, textFormat=QtCore.Qt.TextFormat.PlainText)
+        grid.addWidget(self.caption, 1, 0, 1, 4)
+        grid.addWidget(self.table, 2, 0, 1, 4)
         self.buttons: dict[str, Any] = {}
-        places = (0, 0, 1, 2), (0, 2, 1, 2), (2, 0), (2, 1), (2, 2), (2, 3)
+        places = (0, 0, 1, 2), (0, 2, 1, 2), (3, 0), (3, 1), (3, 2), (3, 3)
         actions: dict[str, Callable[[], None]] = {
             "List bonds": lambda: self.find("list"),
             "Scan for new ones": lambda: self.find("scan"),
@@ -41,7 +46,7 @@ class DisulfidesTab(QtWidgets.QWidget):
             button.clicked.connect(lambda *_, clicked=clicked: clicked())
             grid.addWidget(button, *place)
         hint = QtWidgets.QLabel("Choose a row, or click on two residues in the protein.")
-        grid.addWidget(hint, 3, 0, 1, 4)
+        grid.addWidget(hint, 4, 0, 1, 4)
 
     @classmethod
     def shown_in(cls, panel: Any) -> DisulfidesTab:
@@ -51,10 +56,14 @@ class DisulfidesTab(QtWidgets.QWidget):
         return tab
 
     def refresh(self) -> None:
-        """The panel asks this of every tab; this one changes only by its own actions."""
+        """The rows know atoms by numbers, which a typed edit changes."""
+        if self._edits != edits:
+            self._edits, self._molecule = edits[:], ""
+            self.table.show_edges({"columns": [], "rows": []})
+            self.caption.clear()
 
     def find(self, action: str) -> None:
-        self._run("Finding disulfides", chosen_object, action)
+        self._run("Finding disulfides", chosen_object, bonds if action == "list" else candidates)
 
     def edit(self, action: str) -> None:
         self._run("Editing", lambda: tg_disulfide(action))
@@ -72,24 +81,29 @@ class DisulfidesTab(QtWidgets.QWidget):
         overwrite = named and Path(file).exists()
         self._panel.run("Saving", lambda: tg_disulfide("save", "", file, overwrite=overwrite))
 
-    def _run(self, title: str, first: Callable[[], str], listing: str = "list") -> None:
+    def _run(
+        self, title: str, first: Callable[[], str], listing: Callable[[str], Answer] = bonds
+    ) -> None:
         """`first` returns the object, whose bonds or candidates then fill the table."""
 
-        def work() -> tuple[str, list[dict[str, Any]]]:
+        def work() -> tuple[str, Answer]:
             molecule = first()
-            return molecule, tg_disulfide(listing, molecule, quiet=first is not chosen_object)
+            return molecule, listing(molecule)
 
         self._panel.run(title, work, then=self._fill)
 
-    def _fill(self, found: tuple[str, list[dict[str, Any]]]) -> None:
-        self._molecule, self._rows = found
-        columns = [name for row in self._rows[:1] for name in row if name != "atoms"]
-        rows = [[row[name] for name in columns] for row in self._rows]
-        self.table.show_edges({"columns": columns, "rows": rows})
+    def _fill(self, found: tuple[str, Answer]) -> None:
+        self._molecule, answer = found
+        self._edits, self._atom_count = edits[:], cmd.count_atoms(molecules.whole(self._molecule))
+        self._ends, lines = answer["ends"], answer["lines"]
+        self.table.show_edges(answer["table"])
+        self.caption.setText(" ".join(line for line in lines if not line.startswith(" ")))
 
     def _select(self, row: int) -> None:
-        if self._molecule in molecules.names():
-            cmd.unpick()
-            ends = molecules.by_index(self._molecule, self._rows[row]["atoms"])
+        cmd.unpick()
+        cmd.delete("sele")
+        whole = molecules.whole(self._molecule)
+        if self._molecule in molecules.names() and cmd.count_atoms(whole) == self._atom_count:
+            ends = molecules.by_index(self._molecule, self._ends[row])
             cmd.select("sele", f"byres {ends}", 1)
             cmd.zoom("sele", 6, state=-1, animate=0.4)

@@ -5,6 +5,8 @@ namespace eval ::torsiograph::disulfides {
     namespace path ::torsiograph
     # Each edit as the old molecule and the new, the latest last.
     variable edits {}
+    # The last list of bonds or candidates, for the window.
+    variable listed {}
     variable WORDS {list {} scan {} reduce {RESIDUE RESIDUE} form {RESIDUE RESIDUE} save FILE}
     variable OPTIONS {
         list network  scan {network select separation top}  reduce {}  form {}  save overwrite
@@ -97,6 +99,7 @@ proc ::torsiograph::disulfides::Ask {molecule method plain} {
     set answer [backend::request $method [list atoms [dict get $sent atoms] {*}$plain] {} \
         [list $cell [molecules::packed $extras]]]
     if {$method ne "disulfide_files"} {say {*}[dict get $answer lines]}
+    if {[dict exists $answer table]} {variable listed [dict get $answer table]}
     return $answer
 }
 

@@ -8,7 +8,9 @@ namespace eval ::torsiograph::window::disulfides {
 }
 
 proc ::torsiograph::window::disulfides::Build {tab} {
-    variable table [ttk::treeview $tab.table -show headings -selectmode browse -height 8]
+    variable table [ttk::treeview $tab.table -show headings -selectmode browse -height 8 \
+        -columns {0 1 2 3 4 5}]
+    foreach column [$table cget -columns] {$table column $column -width 80 -anchor center}
     set form ::torsiograph::window::disulfides::form
     grid [buttons $tab.find [list \
         list "List bonds" [namespace code {run [namespace which Show] list}] \
@@ -29,32 +31,30 @@ proc ::torsiograph::window::disulfides::Build {tab} {
 
 proc ::torsiograph::window::disulfides::Show {action} {
     variable table
-    set rows [::torsiograph disulfide $action]
+    ::torsiograph disulfide $action
+    set listed $::torsiograph::disulfides::listed
     $table delete [$table children {}]
-    set columns [dict keys [dict remove [lindex $rows 0] atoms ca_distance cb_distance replicate]]
-    $table configure -displaycolumns #all -columns $columns
-    foreach column $columns {
-        $table heading $column -text $column
-        $table column $column -width [expr {max(50, 8 * [string length $column])}] -anchor center
+    foreach column [$table cget -columns] heading [dict get $listed columns] {
+        $table heading $column -text $heading
     }
-    foreach row $rows {
-        set cells {}
-        foreach column $columns {lappend cells [dict get $row $column]}
-        $table insert {} end -values $cells
-    }
+    foreach row [dict get $listed rows] {$table insert {} end -values $row}
 }
 
 proc ::torsiograph::window::disulfides::Choose {} {
     variable table
     variable form
-    foreach item [$table selection] {lassign [$table item $item -values] form(first) form(second)}
+    foreach item [$table selection] {
+        foreach name {first second} cell [lrange [$table item $item -values] 0 1] {
+            set form($name) [lindex [split $cell] 0]
+        }
+    }
 }
 
 proc ::torsiograph::window::disulfides::Picked {name} {
     variable form
     if {![info exists ::vmd_pick_atom] || $::vmd_pick_mol ne [molinfo top]} {
         mouse mode pick 0
-        set ::torsiograph::window::status "Click an atom of the top molecule, then this button again."
+        set ::torsiograph::window::status "Click an atom of the top molecule, then this again."
         return
     }
     attempt apply [list name {

@@ -133,7 +133,8 @@ def test_the_menu(window, tmp_path):
     window("fire('Disulfides', 'Save the structure…')")
     window.until(IDLE)
     assert list(tg.list_disulfides(tmp_path / "saved.pdb").residue_a) == ["A:5", "A:30", "A:52"]
-    for _ in range(2):
-        window("fire('Disulfides', 'Undo the last edit')")
-        window.until(IDLE)
+    window("cmd.tg_undo()")
+    window.until("tab.table.model().rowCount() == 0")
+    window("fire('Disulfides', 'Undo the last edit')")
+    window.until(f"{IDLE} and tab.table.model().rowCount() == 3")
     assert bonds(window) == NATIVE

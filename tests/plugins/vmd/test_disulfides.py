@@ -51,7 +51,8 @@ def test_edit_save_load_and_undo(vmd, tmp_path):
         vmd("torsiograph disulfide save", saved)
     with pytest.raises(TclError, match="is the input"):
         vmd(f"torsiograph disulfide save {words(protonated)} -overwrite")
-    assert bonds(vmd, again := vmd.load(saved)) == wanted
+    again = vmd.load(saved)
+    assert bonds(vmd, again) == wanted
     vmd("mol delete", again)
 
     assert vmd("torsiograph undo") == reduced
