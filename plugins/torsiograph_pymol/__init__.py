@@ -22,6 +22,6 @@ def __init_plugin__(app: object = None) -> None:
         import_module(f"{features.__name__}.{module.name}")
     main_window = getattr(sys.modules.get("pmg_qt.pymol_qt_gui"), "window", None)
     if main_window is not None:
-        from .window import menu
+        from .window.menu import install
 
-        cmd._call_in_gui_thread(lambda: menu.install(main_window))
+        cmd._call_in_gui_thread(lambda: install(main_window))

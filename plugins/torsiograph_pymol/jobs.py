@@ -1,4 +1,4 @@
-"""Work in progress: how far it is, how to cancel it, and how to wait without freezing the window."""
+"""Work in progress: how far it is, how to cancel it, and how to wait with a live window."""
 
 from __future__ import annotations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 import unicodedata
 from typing import Any, Sequence
 
@@ -11,11 +12,11 @@ from pymol import cgo, cmd, vfont
 from .drawing import rgb
 from .stored import stored
 
-Point = Sequence[float]
-
 NAME = "tg_legend"
-_LINES_IN_VIEW = 30
-_LINE = 1.7  # in heights of a capital letter
+_LINES_IN_VIEW = 32
+_LETTERS_IN_LINE = 44
+# Places in the legend are complex numbers, and the unit is the height of a capital letter.
+_LINE, _PEN, _WIDENED = 1.7, 0.135, 1.3
 _SPELLINGS = str.maketrans(
     {"φ": "phi", "ψ": "psi", "χ": "chi", "−": "-", "–": "-", "_": " ", "→": "to", "≥": ">"}
 )
@@ -49,19 +50,29 @@ def _rebuild() -> None:
     if not stored("legend"):
         cmd.delete(NAME)
         return
-    anchor = stored("legend anchor")["point"] = cmd.get_view()[12:15]
-    strokes, swatches = [cgo.LINEWIDTH, 1.6, cgo.BEGIN, cgo.LINES], [cgo.BEGIN, cgo.TRIANGLES]
-    height = 0.0
+    x, y, z = stored("legend anchor")["point"] = cmd.get_view()[12:15]
+
+    def vertices(corners: list[complex]) -> list[float]:
+        specks = (corner * _SPECK for corner in corners)
+        return [value for at in specks for value in (cgo.VERTEX, x + at.real, y + at.imag, z)]
+
+    # Letters come before any colour, so that they take the object's own.
+    letters, swatches, at = [cgo.BEGIN, cgo.TRIANGLES, cgo.NORMAL, 0.0, 0.0, 1.0], [], 0j
     for title, entries in stored("legend").values():
         for label, color in reversed(entries):
-            swatches += _swatch(anchor, height, color)
-            strokes += _text(anchor, label, 2.2, height)
-            height += _LINE
-        strokes += _text(anchor, title, 0, height)
-        height += 1.6 * _LINE
-    cmd.load_cgo([*strokes, cgo.END, *swatches, cgo.END], NAME, 1, zoom=0)
+            swatches += [
+                cgo.COLOR,
+                *rgb(color),
+                *vertices(_bar(at + 0.4 + 0.5j, at + 1.2 + 0.5j, 1.4)),
+            ]
+            letters += vertices(_text(label, at + 2.2))
+            at += _LINE * 1j
+        for line in reversed(textwrap.wrap(title, _LETTERS_IN_LINE)):
+            letters += vertices(_text(line, at))
+            at += _LINE * 1j
+        at += _LINE * 0.6j
+    cmd.load_cgo([*letters, *swatches, cgo.END], NAME, 1, zoom=0)
     cmd.set("cgo_lighting", 0, NAME)
-    cmd.set("cgo_line_radius", 0.0, NAME)
     cmd.color("front", NAME)  # black or white, against the background
     _placed_for.clear()
     follow()
@@ -90,27 +101,30 @@ def follow() -> None:
     )
 
 
-def _vertex(anchor: Point, x: float, y: float) -> list[float]:
-    return [cgo.VERTEX, anchor[0] + x * _SPECK, anchor[1] + y * _SPECK, anchor[2]]
+def _bar(start: complex, end: complex, width: float) -> list[complex]:
+    """Two triangles. Lines would not do: ray tracing blows up their width with the matrix."""
+    along = (end - start) / (abs(end - start) or 1) * width / 2
+    start, end, across = start - along * 0.6, end + along * 0.6, along * 1j
+    return [
+        start - across,
+        end - across,
+        end + across,
+        start - across,
+        end + across,
+        start + across,
+    ]
 
 
-def _swatch(anchor: Point, y: float, color: str) -> list[float]:
-    shapes = [cgo.COLOR, *rgb(color), cgo.NORMAL, 0.0, 0.0, 1.0]
-    for right, up in (0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1):
-        shapes += _vertex(anchor, 1.6 * right, y - 0.2 + 1.4 * up)
-    return shapes
-
-
-def _text(anchor: Point, text: str, x: float, y: float) -> list[float]:
+def _text(text: str, at: complex) -> list[complex]:
     """PyMOL's stroke font gives each letter a width and triples of (pen down, x, y)."""
-    shapes: list[float] = []
+    corners: list[complex] = []
     for letter in unicodedata.normalize("NFKD", text.translate(_SPELLINGS)):
         if unicodedata.combining(letter):
             continue
         width, path = _FONT.get(letter, _FONT[" "])
-        for at in range(3, len(path), 3):
-            if path[at]:
-                shapes += _vertex(anchor, x + path[at - 2], y + path[at - 1])
-                shapes += _vertex(anchor, x + path[at + 1], y + path[at + 2])
-        x += width
-    return shapes
+        points = [at + complex(x * _WIDENED, y) for x, y in zip(path[1::3], path[2::3])]
+        for is_down, start, end in zip(path[3::3], points, points[1:]):
+            if is_down:
+                corners += _bar(start, end, _PEN)
+        at += width * _WIDENED
+    return corners

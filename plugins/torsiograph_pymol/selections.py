@@ -25,14 +25,15 @@ def residues(text: str, molecule: str, result: str | None = None) -> str:
         chains.update(cmd.get_chains(molecules.whole(name)))
     if text not in cmd.get_names("all") and all(_IDS.fullmatch(t) or t in chains for t in terms):
         return ",".join(terms)
-    indices: list[int] = []
+    within = f"{molecules.solute(molecule)} and ({text})"
     try:
-        within = f"{molecules.solute(molecule)} and ({text})"
-        cmd.iterate(within, "add(index)", space={"add": indices.append})
+        cmd.count_atoms(within)  # unlike iterate, this raises on a bad selection
     except CmdException:
         raise PluginError(
             f"{text} is neither a residue, such as A:14, nor a selection that PyMOL knows."
         ) from None
+    indices: list[int] = []
+    cmd.iterate(within, "add(index)", space={"add": indices.append})
     return molecules.ask_about(molecule, "residues", indices=indices, result=result)["selection"]
 
 

@@ -146,5 +146,7 @@ def _load_structure(opened: dict[str, Any]) -> str:
     name = cmd.get_unused_name(name or "protein", alwaysnumber=0)
     cmd.read_pdbstr(text, name, zoom=0)
     cmd.color("gray80", f"{molecules.whole(name)} and elem C")  # leave colour to the edges
+    cmd.set("cartoon_flat_sheets", 0, name)  # so that strands run through their atoms
     cmd.orient(molecules.whole(name))
+    cmd.zoom(molecules.whole(name), 2)
     return name

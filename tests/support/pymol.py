@@ -11,7 +11,7 @@ import time
 from tests.support.data import ROOT
 
 DRIVER = ROOT / "tests" / "plugins" / "pymol" / "driver.py"
-PATIENCE = 180
+PATIENCE = 25
 
 
 class RefusedError(Exception):
@@ -56,7 +56,7 @@ class PyMOL:
         print(request, file=self.process.stdin, flush=True)
         ready = select.select([self._replies], [], [], PATIENCE)[0]
         line = ready and self._replies.readline()
-        assert line, f"PyMOL did not answer:\n{self.printed}"
+        assert line, f"PyMOL did not answer:\n{self.printed[-1500:]}"
         reply = json.loads(line)
         assert "crashed" not in reply, reply["crashed"]
         if "refused" in reply:
@@ -70,7 +70,7 @@ class PyMOL:
     def until(self, condition, **variables):
         deadline = time.monotonic() + PATIENCE
         while not (value := self(condition, **variables)):
-            assert time.monotonic() < deadline, f"never true: {condition}\n{self.printed}"
+            assert time.monotonic() < deadline, f"never true: {condition}\n{self.printed[-1500:]}"
             time.sleep(0.05)
         return value
 

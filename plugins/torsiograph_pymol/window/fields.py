@@ -20,6 +20,7 @@ class Field(QtWidgets.QWidget):
         self.button: Any = None
         QtWidgets.QHBoxLayout(self).setContentsMargins(0, 0, 0, 0)
         self.layout().addWidget(editor)
+        self.setSizePolicy(QtWidgets.QSizePolicy.Preferred, QtWidgets.QSizePolicy.Fixed)
 
     def with_button(self, label: str, clicked: Callable[[], None]) -> Field:
         self.button = QtWidgets.QPushButton(label)

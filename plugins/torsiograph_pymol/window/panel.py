@@ -51,6 +51,7 @@ class Panel(QtWidgets.QDockWidget):
         self.hide()
 
         self._said, self._result, self._notices = session.view.said, session.view.result, 0
+        self._retries: list[Callable[[], None]] = []
         self._finished.connect(self._call)
         timer = QtCore.QTimer(self)
         timer.timeout.connect(self.refresh)
@@ -65,6 +66,7 @@ class Panel(QtWidgets.QDockWidget):
         work: Callable[[], Any],
         then: Callable[[Any], None] | None = None,
         always: Callable[[], None] | None = None,
+        may_ask: bool = True,
     ) -> None:
         """Do `work` on a thread. `then` gets its value and `always` follows, both on Qt's."""
 
@@ -72,8 +74,9 @@ class Panel(QtWidgets.QDockWidget):
             self.refresh()
             if error is None and then is not None:
                 then(value)
-            if isinstance(error, ProgramMissingError) and (path := self._ask_for_program(error)):
-                self.run(title, lambda: (remember_program(path), work())[1], then, always)
+            if isinstance(error, ProgramMissingError) and may_ask:
+                self.complain(error)
+                self._ask_for_program(lambda: self.run(title, work, then, always, may_ask=False))
                 return
             if error is not None:
                 self.complain(error)
@@ -146,9 +149,20 @@ class Panel(QtWidgets.QDockWidget):
     def _call(self, function: Callable[[], None]) -> None:
         function()
 
-    def _ask_for_program(self, error: Exception) -> str:
-        self.complain(error)
-        return self.choose_file("Where is the torsiograph program?")
+    def _ask_for_program(self, retry: Callable[[], None]) -> None:
+        """One question serves every job that stumbles before it is answered."""
+        self._retries.append(retry)
+        if len(self._retries) > 1:
+            return
+
+        def retry_all() -> None:
+            while self._retries:
+                self._retries.pop(0)()
+
+        if path := self.choose_file("Where is the torsiograph program?"):
+            self.run("Starting", lambda: remember_program(path), always=retry_all, may_ask=False)
+        else:
+            retry_all()
 
     def _tell(self, lines: list[str], alarming: bool = False) -> None:
         self.message.setStyleSheet("border: 2px solid #D55E00" if alarming else "")

@@ -1,4 +1,4 @@
-"""The table of drawn edges. It makes a cell only when that is seen, so 100,000 rows cost nothing."""
+"""The table of drawn edges. It makes a cell only when that is seen, so length costs nothing."""
 
 from __future__ import annotations
 

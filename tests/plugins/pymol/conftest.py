@@ -60,7 +60,7 @@ def pymol(_headless):
 
 @pytest.fixture
 def window(_windowed):
-    """PyMOL's real window, with nothing loaded. In it, `panel` is ours and `fire` picks menu items."""
+    """The real window, with nothing loaded. There, `panel` is ours and `fire` picks menu items."""
     _windowed.until("not plugin('jobs').running")
     _windowed(_FRESH)
     return _windowed

@@ -59,7 +59,7 @@ def answer(line):
     except Exception:
         reply = {"crashed": traceback.format_exc()}
     sys.stdout.flush()
-    print(json.dumps(reply, default=lambda each: getattr(each, "tolist", str)()), file=replies)
+    print(json.dumps(reply, default=lambda array: array.tolist()), file=replies)
 
 
 space = dict(globals())

@@ -1,0 +1,174 @@
+"""The real menu and panel. Only the file dialogs are answered for the user."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import torsiograph as tg
+from tests.support import data
+from tests.support.backends import serving
+
+PDB, RUNS = data.example("oxidized")
+IDLE = "not plugin('jobs').running and not panel.edges._drawing"
+KIND = "plugin('session').view.result.get('kind')"
+
+
+@pytest.fixture
+def shown(window, results):
+    window("cmd.load(pdb, 'bpti')", pdb=PDB)
+    window("panel.choose_folder = lambda title: result", result=results / "oxidized")
+    window("fire('Open a result…')")
+    window.until(f"{IDLE} and panel.edges.table.model().rowCount() == 58")
+    return window
+
+
+def compute(window, item, **fields):
+    """Fill in the form of a menu item and press Compute. Returns the result that then opens."""
+    window("before = plugin('session').view.result; fire(item)", item=item)
+    window.until("panel.compute.start.isEnabled()")
+    window("form = panel.compute.form; form.fields['no_figures'].editor.setChecked(True)")
+    for name, code in fields.items():
+        window(f"field = form.fields.get({name!r}); {code}")
+    window("panel.compute.start.click()")
+    window.until(IDLE)
+    assert window("plugin('session').view.result is not before"), window.printed
+    return tg.load(window("plugin('session').result()"))
+
+
+def test_from_files_to_a_drawn_network(window, oxidized):
+    window(
+        "panel.choose_file = lambda _: pdb; panel.choose_files = lambda _: runs", pdb=PDB, runs=RUNS
+    )
+    network = compute(
+        window, "Network…", topology="field.button.click()", trajectories="field.button.click()"
+    )
+    np.testing.assert_allclose(network.matrix, oxidized.matrix, atol=1e-3)
+    assert len(window("cylinders()")) == 58
+    window.until("'Saved in' in panel.message.toPlainText()")
+
+
+@pytest.mark.parametrize(
+    ("item", "kind"),
+    [("Mutual information…", "information"), ("Segments…", "segments"), ("Binning…", "binning")],
+)
+def test_from_a_loaded_object_and_its_states(window, item, kind):
+    window("cmd.load(pdb, 'run'); cmd.load_traj(run, 'run', 1)", pdb=PDB, run=RUNS[0])
+    result = compute(
+        window,
+        item,
+        source="form.source.setCurrentText('run (700 states)')",
+        select="field.editor.setText('A:1-15')",
+        stop="field.editor.setText('600')",
+    )
+    assert (result.kind, result.summary["frames"]) == (kind, 600)
+
+
+def test_comparing_draws_and_colours(shown, results):
+    shown("a, b = folders", folders=[results / "oxidized", results / "reduced"])
+    filled = {f"result_{name}": f"field.editor.setText({name})" for name in "ab"}
+    assert compute(shown, "Compare states…", **filled).kind == "compare"
+    shown.until("panel.edges.column.currentText() == 'stabilization'")
+    colored = shown("atoms('bpti', 'color')")
+    shown("fire('Clear drawings')")
+    shown.until(f"{IDLE} and cmd.get_names() == ['bpti']")
+    assert shown("atoms('bpti', 'color')") != colored
+    shown("fire('Colour by stabilization')")
+    shown.until(f"{IDLE} and atoms('bpti', 'color') == colored", colored=colored)
+
+
+def test_paths_communities_and_hubs(shown):
+    shown("cmd.select('sele', 'resi 14', enable=1); fire('Paths…')")
+    shown.until("panel.compute.start.isEnabled()")
+    shown("panel.compute.form.fields['from_'].button.click()")
+    shown.until("panel.compute.form.fields['from_'].value() == 'A:14'")
+    shown("panel.compute.start.click()")
+    assert shown("panel.message.toPlainText()").startswith("Fill in to")
+    assert compute(shown, "Paths…", to="field.editor.setText('A:55')").kind == "paths"
+    for item in "Communities", "Hubs":
+        shown("fire(item)", item=item)
+        shown.until(IDLE)
+        assert shown(KIND) == item.lower()
+
+
+def test_the_slider_and_filters_redraw(shown, oxidized):
+    shown("for step in range(180, 301): panel.edges.slider.setValue(step)")
+    shown.until(f"{IDLE} and len(cylinders()) == 1000")
+    shown(
+        """
+        tab = panel.edges
+        tab.slider.setValue(100)
+        tab.separation.setValue(7)
+        tab.kinds.setCurrentText("chi1-chi1")
+        tab.kinds.activated.emit(tab.kinds.currentIndex())
+        tab.source.setText("resi 1-20")
+        tab.source.returnPressed.emit()
+        """
+    )
+    shown.until(IDLE)
+    wanted = oxidized.edges(top=10, separation=7, kinds="chi1-chi1", source="A:1-20")
+    rows = shown("plugin('session').view.edges['rows']")
+    assert [row[:4] for row in rows] == wanted.iloc[:, :4].to_numpy().tolist()
+    shown("fire('Draw the strongest edges')")
+    shown.until("panel.edges.source.text() == '' and panel.edges.separation.value() == 0")
+
+
+def test_a_row_of_the_sorted_table_zooms_to_its_residues(shown):
+    shown("table = panel.edges.table; table.sortByColumn(2, QtCore.Qt.SortOrder.AscendingOrder)")
+    rows = shown("[[int(table.model().index(r, c).data()[2:]) for c in (0, 2)] for r in range(58)]")
+    assert [second for _, second in rows] == sorted(second for _, second in rows)
+    shown("table.selectRow(40)")
+    assert shown("atoms('tg_chosen and name CA', 'resv')") == rows[40]
+    centre = shown("cmd.get_coords('tg_chosen').mean(axis=0)")
+    shown.until("abs(cmd.get_coords('tg_chosen').mean(axis=0) - cmd.get_position()).max() < 0.5")
+    assert shown("cmd.get_position()") == pytest.approx(centre, abs=0.5)
+
+
+def test_edges_from_the_picked_residue(shown):
+    shown("fire('Edges from the picked residue')")
+    shown.until("'No residue is picked' in panel.message.toPlainText()")
+    shown("cmd.edit('bpti and resi 30 and name CB'); fire('Edges from the picked residue')")
+    shown.until(IDLE)
+    assert all("A:30" in row for row in shown("plugin('session').view.edges['rows']"))
+
+
+def test_cylinders_follow_the_state_and_the_object(shown):
+    shown("cmd.load_traj(run, 'bpti', 1, stop=9); cmd.frame(9)", run=RUNS[0])
+    shown("cmd.translate([9, 0, 0], object='bpti')")
+    shown("first = plugin('session').view.cylinders[0][0]")
+    shown.until(
+        "abs(cmd.get_coords(f'bpti and index {first}', 9) - cylinders()[0][:3]).max() < 1e-3"
+    )
+
+
+def test_figures_report_and_export(shown, tmp_path):
+    shown("fire('Figures')")
+    assert shown.until("panel.figures.picture.image.width()") > 500
+    shown("visited = []; panel.browse = visited.append; fire('Report in a browser')")
+    assert Path(shown.until("visited")[0]).read_text().lower().startswith("<!doctype html")
+    shown("panel.choose_new_file = lambda _, kinds: (file, kinds[2])", file=tmp_path / "graph")
+    shown("fire('Export…')")
+    shown.until(IDLE)
+    assert "<graphml" in (tmp_path / "graph.graphml").read_text()
+
+
+def test_the_window_lives_during_a_long_job_and_can_cancel_it(shown, tmp_path):
+    with serving(tmp_path / "connection"):
+        shown("panel.choose_file = lambda _: file", file=tmp_path / "connection")
+        shown("fire('Backend', 'Attach to a running one…'); backend = plugin('backend').backend")
+        shown.until(f"{IDLE} and backend.connection_file is not None")
+        shown("panel.run('Waiting', lambda: backend.run('wait', 'never'))")
+        shown.until("panel.progress.text() == 'Waiting: 25%'")
+        assert len(shown("cmd.tg_draw(top=3)")) == 3
+        shown("panel.cancel.click()")
+        shown.until(f"{IDLE} and panel.message.toPlainText() == 'Cancelled.'")
+
+        # Typed lines keep their order, and the window still answers while the first one waits.
+        shown("_ = cmd.extend('hold', lambda: backend.run('wait', 'gate'))")
+        shown("cmd.do('hold', flush=0); cmd.do('tg_draw 7', flush=0)")
+        shown.until("len(backend._connection._calls)")
+        assert len(shown("cylinders()")) == 3
+        (tmp_path / "gate").touch()
+        shown.until("len(cylinders()) == 7")
+        shown("fire('Backend', 'Use one on this machine')")
+        shown.until(f"{IDLE} and not backend.connection_file")
