@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph import scratch
 from torsiograph.numerics.bins import Binned, Labels
 from torsiograph.numerics.matrices import Matrix
 from torsiograph.numerics.ranking import Indices
@@ -42,7 +43,9 @@ class Groups:
         return np.concatenate([self.starts[g] + np.arange(self.sizes[g]) for g in groups])
 
     def take(self, groups: Indices) -> "Groups":
-        return Groups(self.labels[self.rows(groups)], self.bins, self.lengths, self.sizes[groups])
+        labels = self.labels[self.rows(groups)]
+        scratch.release(self.labels)
+        return Groups(labels, self.bins, self.lengths, self.sizes[groups])
 
     def shifted(self, shifts: NDArray[np.intp]) -> "Groups":
         """A copy of the groups for each row of `shifts`, which says how far to turn each run."""

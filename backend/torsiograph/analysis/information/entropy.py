@@ -61,7 +61,6 @@ def spanning_tree(weights: NDArray) -> float:
 
 def _of_residue(groups: Groups, widths: NDArray[np.float64], group: int) -> list[float]:
     residue = groups.take(np.array([group]))
-    scratch.release(groups.labels)
     shares = residue.singles.counts / residue.singles.frames
     own_widths = widths[groups.rows([group])]
     log_volume = (shares * np.log(np.where(shares > 0, own_widths, 1))).sum()

@@ -9,8 +9,12 @@ from torsiograph.analysis.information.sizing import undersampled
 from torsiograph.model.protein import Protein
 from torsiograph.model.sample import Sample
 from torsiograph.model.tables import Table
-from torsiograph.numerics.shifts import FEW_SHIFTS, LEVEL, draw_shifts, excess
+from torsiograph.numerics.expansion import Groups
+from torsiograph.numerics.shifts import FEW_SHIFTS, LEVEL, MANY_SHIFTS, chances, draw_shifts, excess
 from torsiograph.numerics.significance import q_values
+
+# A pair is a close call if its q-value lies between these.
+_CERTAIN, _HOPELESS = 1e-12, 10 * LEVEL
 
 
 def pair_table(
@@ -18,7 +22,7 @@ def pair_table(
 ) -> tuple[dict[str, NDArray], dict[str, int]]:
     """The pairs, strongest first, and the paper's funnel of counts. Empties `measured`."""
     groups = sample.groups
-    measured["q"] = q_values(measured.pop("p"))
+    measured["q"] = _confirmed(groups, measured, seed)
     measured["mi2_excess"] = measured["mi2"] - measured.pop("mi2_null")
     measured["selected"] = (measured["q"] <= LEVEL) & (measured["mi2_excess"] > 0)
     order = np.lexsort((-measured["mi2_excess"], ~measured["selected"]))
@@ -60,6 +64,16 @@ def keep_selected(excess: NDArray[np.float32], protein: Protein, selected: Table
         block = np.where(kept[owners[rows]][:, owners], np.maximum(0, excess[rows]), 0)
         np.fill_diagonal(block[:, rows], 0)
         excess[rows] = block
+
+
+def _confirmed(groups: Groups, measured: dict[str, NDArray], seed: int) -> NDArray[np.float64]:
+    """The q-values, once the close calls have been tested again on many more shifts."""
+    p = measured.pop("p")
+    q = q_values(p)
+    close = (q > _CERTAIN) & (q < _HOPELESS)
+    shifts = draw_shifts(groups.lengths, seed, MANY_SHIFTS)
+    p[close] = chances(groups, measured["first"][close], measured["second"][close], shifts)
+    return q_values(p)
 
 
 def _paper_filters(

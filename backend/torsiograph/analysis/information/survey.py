@@ -12,7 +12,7 @@ from torsiograph.model.sample import Sample
 from torsiograph.numerics.expansion import Expansion, Groups
 from torsiograph.numerics.matrices import Matrix
 from torsiograph.numerics.ranking import Indices
-from torsiograph.numerics.shifts import draw_shifts, gamma_tail
+from torsiograph.numerics.shifts import chance, draw_shifts
 
 BLOCKS = 3
 
@@ -59,7 +59,6 @@ def _survey_tile(groups: Groups, seed: int, triples: int, tile: tuple[Indices, I
     diagonal = tile[0][0] == tile[1][0]
     left = groups.take(tile[0])
     right = left if diagonal else groups.take(tile[1])
-    scratch.release(groups.labels)
     observed = Expansion(left, right)
     null_terms, p = _against_shifts(observed, seed)
     order = np.random.default_rng(seed).permutation(sum(groups.lengths))
@@ -82,17 +81,11 @@ def _survey_tile(groups: Groups, seed: int, triples: int, tile: tuple[Indices, I
 
 
 def _against_shifts(observed: Expansion, seed: int) -> tuple[Matrix, Matrix]:
-    """The mean pair terms under shifts, and each pair of residues' chance of its `mi2`.
-
-    The test weighs each term against its own mean, or the noise of a slow side chain would drown
-    the coupling of the fast dihedrals beside it.
-    """
+    """The mean pair terms under shifts, and each pair of residues' p-value."""
     left, right = observed.left, observed.right
     shifts = draw_shifts(left.lengths, seed)
     null = np.array([Expansion(left.shifted(shift[None]), right).pair_terms for shift in shifts])
-    mean = null.mean(axis=0)
-    scale = np.maximum(mean, 1e-12)
-    return mean, gamma_tail(*(observed.summed(x / scale) for x in (observed.pair_terms, null)))
+    return null.mean(axis=0), chance(observed, observed.pair_terms, null)
 
 
 def _difference_between_blocks(whole: Expansion) -> Matrix:
