@@ -3,6 +3,7 @@
 A bond is a pair of ordinals: the first SG atom of the file is 0, the next 1, and so on.
 """
 
+import random
 import re
 import subprocess
 from itertools import pairwise
@@ -37,11 +38,12 @@ def load_in_openmm(path):
 
 
 def protonated_bpti(folder):
-    from openmm import app
+    from openmm import Platform, app
 
     file = load_in_openmm(data.example("oxidized")[0])
     model = app.Modeller(file.topology, file.positions)
-    model.addHydrogens()
+    random.seed(0)  # OpenMM starts each hydrogen at a random place
+    model.addHydrogens(platform=Platform.getPlatformByName("Reference"))
     with (path := folder / "bpti.pdb").open("w") as output:
         app.PDBFile.writeFile(model.topology, model.positions, output)
     return path

@@ -107,7 +107,9 @@ def _cysteine(molecule: Molecule, residue: int, stem: Points, sulfur: Points) ->
         gaps = geometry.distance(points[[named[name] for name in alpha_hydrogens]], stem[2])
         del atoms[alpha_hydrogens[gaps.argmin()]]
         staying = atoms[alpha_hydrogens[gaps.argmax()]]
-        atoms[staying.name] = _Atom(staying.origin, "HA", staying.point)
+        away = -geometry.unit(np.array([stem[0], stem[2], points[named["C"]]]) - stem[1]).sum(0)
+        point = stem[1] + geometry.C_H * geometry.unit(away)
+        atoms[staying.name] = _Atom(staying.origin, "HA", point)
     listed = list(atoms.values())
     template = named.get("CB", named["CA"])
     new = [_Atom(template, name, at, True) for name, at in side_chain.items() if name not in atoms]
