@@ -37,15 +37,17 @@ def erase_all() -> None:
         erase(name)
 
 
-def follow() -> None:
-    """Move each drawing whose molecule has moved, or shows another state."""
-    names = cmd.get_names()
+def follow() -> bool:
+    """Move each drawing whose molecule has moved or shows another state. Says if any did."""
+    names, moved = cmd.get_names(), False
     for name, drawing in stored("drawings").items():
         if name in names and drawing["object"] in names:
             atoms, points = _pose(drawing)
             # After atoms were added or removed, the indices mean other atoms.
             if atoms == drawing["pose"][0] and points != drawing["pose"][1]:
                 _place(name, drawing)
+                moved = True
+    return moved
 
 
 def _pose(drawing: dict[str, Any]) -> tuple[Any, Any]:

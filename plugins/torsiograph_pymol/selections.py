@@ -39,7 +39,7 @@ def residues(text: str, molecule: str, result: str | None = None) -> str:
 
 def picked() -> str:
     """The name of the selection that holds what the user last clicked on."""
-    for name in "pk1", *cmd.get_names("public_selections", enabled_only=1), "sele":
+    for name in ("pk1", *cmd.get_names("public_selections", enabled_only=1), "sele"):
         if name in cmd.get_names("selections") and cmd.count_atoms(name):
             return name
     raise PluginError("No residue is picked. Click on one in the protein first.")

@@ -124,9 +124,9 @@ def clear_drawings() -> None:
 
 
 def _matching_object(opened: dict[str, Any]) -> str:
-    """The object in use, or else the first visible one, if it is this protein."""
+    """A visible object of this protein: the result's namesake, the one in use, or the first."""
     loaded, visible = molecules.names(), cmd.get_names(enabled_only=1)
-    candidates = [shown_on(), *visible]
+    candidates = [opened["name"], shown_on(), *visible]
     for name in dict.fromkeys(name for name in candidates if name in loaded and name in visible):
         try:
             molecules.ask_about(name, "match", result=opened["result"])

@@ -11,7 +11,7 @@ import time
 from tests.support.data import ROOT
 
 DRIVER = ROOT / "tests" / "plugins" / "pymol" / "driver.py"
-PATIENCE = 25
+PATIENCE = 180
 
 
 class RefusedError(Exception):

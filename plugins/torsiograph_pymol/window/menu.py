@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import threading
+import time
 from typing import Any, Callable
 
 from pymol import cmd
@@ -13,6 +14,7 @@ from .. import drawing, jobs, legend, registry
 from .panel import Panel
 
 _TITLE = "Torsiograph"
+_TICK_MS = 30
 
 
 def install(main_window: Any) -> None:
@@ -33,9 +35,8 @@ def install(main_window: Any) -> None:
     plugins = main_window.menudict.get("PluginQt", main_window.menudict["Plugin"])
     plugins.addAction(_TITLE).triggered.connect(lambda *_: panel.show())
 
-    follower = QtCore.QTimer(main_window)
-    follower.timeout.connect(_follow)
-    follower.start(40)
+    _keep_calling(main_window, drawing.follow)
+    _keep_calling(main_window, legend.follow)
     jobs.while_waiting.append(functools.partial(_stay_alive, threading.current_thread()))
 
 
@@ -44,13 +45,22 @@ def _fire(panel: Panel, function: Callable[[Panel], None], *_: object) -> None:
     function(panel)
 
 
-def _follow() -> None:
-    if cmd.lock_attempt():  # PyMOL may be busy, as with ray tracing
+def _keep_calling(main_window: Any, follow: Callable[[], Any]) -> None:
+    """Call `follow` often. While it finds nothing to do, it gets 3% of the time at most."""
+    timer = QtCore.QTimer(main_window)
+
+    def tick() -> None:
+        if not cmd.lock_attempt():  # PyMOL is busy, as with ray tracing
+            return
+        start = time.perf_counter()
         try:
-            drawing.follow()
-            legend.follow()
+            busy = follow()
         finally:
             cmd.unlock()
+        timer.setInterval(max(_TICK_MS, 0 if busy else int(30_000 * (time.perf_counter() - start))))
+
+    timer.timeout.connect(tick)
+    timer.start(_TICK_MS)
 
 
 def _stay_alive(qt_thread: threading.Thread) -> None:

@@ -19,7 +19,7 @@ from .edges import EdgesTab
 from .figures import FiguresTab
 
 Qt = QtCore.Qt
-_NOTICEABLE_SECONDS = 0.4
+_NOTICEABLE_SECONDS, _LONG_SECONDS = 0.4, 2
 
 
 class Panel(QtWidgets.QDockWidget):
@@ -41,6 +41,11 @@ class Panel(QtWidgets.QDockWidget):
         self.message = QtWidgets.QPlainTextEdit(readOnly=True)
         self.message.setFixedHeight(6 * self.fontMetrics().lineSpacing())
         self.message.setPlaceholderText("New here? Choose Torsiograph > Run the example.")
+        # For typed commands. Opening the panel instead would resize the view under a script.
+        self._notice = QtWidgets.QProgressDialog(main_window, windowTitle="Torsiograph")
+        self._notice.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self._notice.canceled.connect(jobs.cancel_all)
+        self._notice.reset()
         self.setWidget(QtWidgets.QWidget())
         grid = QtWidgets.QGridLayout(self.widget())
         grid.addWidget(self.tabs, 0, 0, 1, 2)
@@ -177,3 +182,7 @@ class Panel(QtWidgets.QDockWidget):
         self.progress.setValue(1000 * done // total if total else 0)
         title = slow[0].title if slow else ""
         self.progress.setFormat(f"{stage}: %p%" if total else stage or title)
+        self._notice.setLabelText(self.progress.text())
+        self._notice.setMaximum(0)
+        waiting = [job for job in slow if now - job.started > _LONG_SECONDS and not job.cancelled]
+        self._notice.setVisible(bool(waiting) and not self.isVisible())

@@ -1,5 +1,8 @@
 """Cylinders and colours in a real PyMOL, checked against the coordinates of the files."""
 
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -154,3 +157,37 @@ def test_the_legend_is_in_the_corner_and_leaves_the_view_alone(opened, tmp_path)
     opened("cmd.disable('bpti'); cmd.png(png, 320, 240, ray=1)", png=tmp_path / "legend.png")
     left, top, right, _ = Image.open(tmp_path / "legend.png").convert("RGB").getbbox()
     assert left < 20 and top > 200 and 50 < right < 160
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "altlocs-and-microheterogeneity",
+        "antibody-insertion-codes",
+        "gzipped-mmcif",
+        "hybrid-36-numbering",
+        "namd-segids",
+        "two-chains-in-gro",
+    ],
+)
+def test_real_files_that_pymol_reads_in_its_own_way(pymol, shared, case, tmp_path):
+    """Cylinders have the lengths that the backend's reading of the same file gives."""
+    folder = shared / "cases" / case
+    topology = folder / json.loads((folder / "expect.json").read_text())["topology"]
+    protein = tg.read_angles(topology).protein
+    noise = np.random.default_rng(0).normal(0, 0.3, (60, len(protein.labels)))
+    network = tg.network(tg.Angles.from_arrays([noise], labels=protein.labels), matrix="covariance")
+    result = replace(network, protein=protein, parts={}).save(tmp_path / "noise", figures=False)
+    pymol("cmd.load(file, 'real'); cmd.tg_load(result, 'real')", file=topology, result=result)
+    edges = pymol("cmd.tg_draw(top=300)")
+    points = {
+        (residue, name): protein.structure.coordinates[atom]
+        for name in ("CA", "CB")
+        for residue, atom in zip(protein.residues.ids, protein.atoms_named(name), strict=True)
+    }
+    assert len(edges) == 300
+    np.testing.assert_allclose(
+        np.linalg.norm(np.diff(drawn_ends(pymol), axis=1), axis=2),
+        np.linalg.norm(np.diff(expected_ends(edges, points), axis=1), axis=2),
+        atol=0.01,
+    )

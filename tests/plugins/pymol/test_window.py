@@ -164,9 +164,9 @@ def test_the_window_lives_during_a_long_job_and_can_cancel_it(shown, tmp_path):
         shown.until(f"{IDLE} and panel.message.toPlainText() == 'Cancelled.'")
 
         # Typed lines keep their order, and the window still answers while the first one waits.
-        shown("_ = cmd.extend('hold', lambda: backend.run('wait', 'gate'))")
-        shown("cmd.do('hold', flush=0); cmd.do('tg_draw 7', flush=0)")
-        shown.until("len(backend._connection._calls)")
+        shown("def hold(): backend.run('wait', 'gate')\n_ = plugin('registry').command()(hold)")
+        shown("panel.hide(); QtCore.QTimer.singleShot(0, lambda: cmd.do('hold\\ntg_draw 7'))")
+        shown.until("panel._notice.isVisible() and panel._notice.labelText() == 'Waiting: 25%'")
         assert len(shown("cylinders()")) == 3
         (tmp_path / "gate").touch()
         shown.until("len(cylinders()) == 7")
