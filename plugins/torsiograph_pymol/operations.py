@@ -52,7 +52,7 @@ def analyse(operation: str, *inputs: Any, on: str = "", **options: Any) -> str:
     answer = backend.run(operation, *inputs, **options)
     folder = answer["data"]["result"]
     # The shell's advice on how to look at a result is of no use here.
-    findings = answer["data"].get("findings", answer["lines"][:1])
+    findings = answer["data"].get("findings", ())
     notes = [f"Note: {note}" for note in answer["data"].get("notes", ())]
     session.say([*findings, *notes, f"Saved in {folder}"])
     session.open_result(folder, on)

@@ -65,6 +65,11 @@ def molecule() -> str:
     return name
 
 
+def picked() -> str:
+    """The open result's ids of the residues that the user has clicked on."""
+    return selections.residues(selections.picked(), molecule(), result())
+
+
 def open_result(folder: str, on: str = "") -> dict[str, Any]:
     """Open a result on an object, and draw its default view. A refusal changes nothing."""
     opened = backend.request("open", result=folder, directory=backend.directory)
@@ -85,6 +90,8 @@ def open_result(folder: str, on: str = "") -> dict[str, Any]:
 def draw(**filters: Any) -> list[dict[str, Any]]:
     """`filters` are those of tg_draw. Returns the rows of the edges that were drawn."""
     on = molecule()
+    if view.result.get("result") != result():  # a saved session has been loaded
+        view.result = backend.request("open", result=result())
     given = {name: value for name, value in filters.items() if value not in (None, "")}
     asked = dict(given)
     if "source" in asked:
@@ -146,7 +153,6 @@ def _load_structure(opened: dict[str, Any]) -> str:
     name = cmd.get_unused_name(name or "protein", alwaysnumber=0)
     cmd.read_pdbstr(text, name, zoom=0)
     cmd.color("gray80", f"{molecules.whole(name)} and elem C")  # leave colour to the edges
-    cmd.set("cartoon_flat_sheets", 0, name)  # so that strands run through their atoms
     cmd.orient(molecules.whole(name))
     cmd.zoom(molecules.whole(name), 2)
     return name

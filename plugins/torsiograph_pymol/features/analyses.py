@@ -136,7 +136,7 @@ def tg_hubs(result: str = "", **options: Any) -> str:
 
 
 @command()
-def tg_demo(output: str = "torsiograph-demo") -> str:
+def tg_demo(output: str | None = None, **options: Any) -> str:
     """
     DESCRIPTION
 
@@ -144,9 +144,10 @@ def tg_demo(output: str = "torsiograph-demo") -> str:
 
     USAGE
 
-        tg_demo [output]
+        tg_demo [output] [, overwrite=1]
     """
-    folder = operations.analyse("demo", output=output, overwrite=True)
+    folder = operations.analyse("demo", output=output, **options)
+    session.say(session.view.result["findings"])
     session.color("stabilization")
     return folder
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pymol import cmd
 
-from .. import drawing, legend, molecules, registry, selections, session
+from .. import drawing, legend, molecules, registry, session
 from ..registry import action, command
 
 KINDS = (
@@ -137,8 +137,9 @@ def open_result(panel: Any) -> None:
 
 @action("Edges from the picked residue", "explore")
 def edges_from_picked(panel: Any) -> None:
-    filters = dict(session.view.filters)
-    panel.run("Drawing", lambda: session.draw(**{**filters, "source": selections.picked()}))
+    panel.run(
+        "Drawing", lambda: session.draw(**{**session.view.filters, "source": session.picked()})
+    )
 
 
 action("Draw the strongest edges", "explore")(lambda panel: panel.run("Drawing", tg_draw))

@@ -70,7 +70,8 @@ class Connection:
             return call.answer
         call.job.check()
         if call.status == "error":
-            raise _ERRORS.get(call.answer["kind"], PluginError)(call.answer["message"])
+            message = call.answer["message"].replace("--overwrite", "the option overwrite=1")
+            raise _ERRORS.get(call.answer["kind"], PluginError)(message)
         raise BackendLostError(
             "The backend stopped before it answered, perhaps for lack of memory. "
             "Earlier results are as they were. Try again."

@@ -6,7 +6,7 @@ from typing import Any, Callable
 
 from pymol.Qt import QtWidgets
 
-from .. import selections, session
+from .. import session
 
 _SITES = ("from_", "to")
 
@@ -63,7 +63,7 @@ def _line(parameter: dict[str, Any], panel: Any) -> Field:
     line.setPlaceholderText(parameter["help"] if default is None else str(default))
     field = Field(line, lambda: line.text().strip())
     if name in _SITES:
-        return field.with_button("Picked", lambda: _take_picked(line, panel))
+        return field.with_button("Picked", lambda: panel.run("", session.picked, then=line.setText))
     if parameter["type"] != "path":
         return field
     if name == "output":
@@ -77,6 +77,7 @@ def _line(parameter: dict[str, Any], panel: Any) -> Field:
 def _paths(parameter: dict[str, Any], panel: Any) -> Field:
     """One path a line, so that a path may hold spaces and commas."""
     lines = QtWidgets.QPlainTextEdit(placeholderText=parameter["help"], tabChangesFocus=True)
+    lines.setLineWrapMode(QtWidgets.QPlainTextEdit.LineWrapMode.NoWrap)
     lines.setFixedHeight(5 * lines.fontMetrics().lineSpacing())
 
     def add() -> None:
@@ -91,10 +92,3 @@ def _paths(parameter: dict[str, Any], panel: Any) -> Field:
         lines, lambda: [line for line in lines.toPlainText().splitlines() if line.strip()]
     )
     return field.with_button("Add…", add)
-
-
-def _take_picked(line: Any, panel: Any) -> None:
-    def ids() -> str:
-        return selections.residues(selections.picked(), session.molecule(), session.subject())
-
-    panel.run("", ids, then=line.setText)

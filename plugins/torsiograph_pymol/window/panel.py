@@ -52,6 +52,7 @@ class Panel(QtWidgets.QDockWidget):
         grid.addWidget(self.message, 1, 0, 1, 2)
         grid.addWidget(self.progress, 2, 0)
         grid.addWidget(self.cancel, 2, 1)
+        self.widget().setMinimumWidth(24 * self.fontMetrics().height())
         main_window.addDockWidget(Qt.RightDockWidgetArea, self)
         self.hide()
 
@@ -61,9 +62,6 @@ class Panel(QtWidgets.QDockWidget):
         timer = QtCore.QTimer(self)
         timer.timeout.connect(self.refresh)
         timer.start(100)
-
-    def sizeHint(self) -> Any:
-        return QtCore.QSize(30 * self.fontMetrics().height(), 600)
 
     def run(
         self,

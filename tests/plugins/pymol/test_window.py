@@ -172,3 +172,20 @@ def test_the_window_lives_during_a_long_job_and_can_cancel_it(shown, tmp_path):
         shown.until("len(cylinders()) == 7")
         shown("fire('Backend', 'Use one on this machine')")
         shown.until(f"{IDLE} and not backend.connection_file")
+
+
+def test_the_example_ends_in_colours_and_a_saved_result(window):
+    window("fire('Run the example')")
+    window.until(IDLE)
+    assert window(f"{KIND}, plugin('session').view.column") == ["compare", "stabilization"]
+    assert window.home / "torsiograph-results" in Path(window("plugin('session').result()")).parents
+
+
+def test_a_backend_that_dies_during_a_job_is_reported(shown, tmp_path):
+    with serving(tmp_path / "connection") as process:
+        shown("cmd.tg_connect(file)", file=tmp_path / "connection")
+        shown("panel.run('Waiting', lambda: plugin('backend').backend.run('wait', 'never'))")
+        shown.until("panel.progress.text() == 'Waiting: 25%'")
+        process.kill()
+        shown.until(f"{IDLE} and 'stopped before it answered' in panel.message.toPlainText()")
+    assert len(shown("cmd.tg_disconnect(); cmd.tg_draw(top=4)")) == 4
