@@ -89,3 +89,18 @@ def test_colours_cover_each_residue_once_and_follow_its_value(client, saved, oxi
     strongest = table["residue"][table["strength"].idxmax()]
     darkest = dict(scene["colors"])[scene["legend"]["entries"][0][1]]
     assert strongest in {f"A:{number}" for number in COLUMNS["number"][darkest]}
+
+
+@pytest.mark.parametrize(
+    ("viewer", "chain", "segment", "named"),
+    [
+        ("vmd", "X", "", "A"),
+        ("pymol", "X", "", "X"),
+        ("vmd", "P", "PROA", "PROA"),
+        ("pymol", "4", "4AKE", "4AKE"),
+        ("pymol", "B", "PROA", "B"),
+    ],
+)
+def test_chains_that_a_viewer_invents_give_way(client, viewer, chain, segment, named):
+    atoms = register(client, *changed(chain=chain, segment=segment), viewer)
+    assert client.request("residues", atoms=atoms, indices=[0]).body["residues"] == [f"{named}:1"]

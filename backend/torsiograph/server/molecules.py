@@ -52,7 +52,7 @@ class Molecule:
     ) -> None:
         self.name, self.index, self.coordinates = name, index, coordinates
         self._as_reported = atoms
-        self.atoms = _without_invented_chains(atoms) if viewer == "vmd" else atoms
+        self.atoms = _without_invented_chains(atoms, viewer)
         self._groups = groups = group_atoms(self.atoms)
         known = [name for name in set(groups.names.tolist()) if chemistry.code_by_name(name)]
         has_n, has_alpha, has_c = (groups.atom_named(name) >= 0 for name in ("N", "CA", "C"))
@@ -162,12 +162,14 @@ def floats(attachments: list[bytes], position: int, shape: tuple[int, ...]) -> N
     return np.frombuffer(data, "<f4").reshape(-1, *shape)
 
 
-def _without_invented_chains(atoms: Atoms) -> Atoms:
-    """VMD turns a blank chain into X, and gives a PSF the initials of its segments as chains."""
+def _without_invented_chains(atoms: Atoms, viewer: str) -> Atoms:
+    """Both viewers give a PSF the initials of its segments as chains. VMD calls a blank chain X."""
     alphas = atoms.take(np.flatnonzero(atoms.name == "CA"))
-    if not ((alphas.chain == "X").all() or (alphas.chain == alphas.segment.astype("U1")).all()):
-        return atoms
-    return replace(atoms, chain=np.zeros(len(atoms), "U1"))
+    are_initials = (alphas.chain == alphas.segment.astype("U1")).all()
+    from_segments = are_initials and (alphas.chain != alphas.segment).any()
+    if from_segments or (viewer == "vmd" and (alphas.chain == "X").all()):
+        return replace(atoms, chain=np.zeros(len(atoms), "U1"))
+    return atoms
 
 
 def _match_notes(matching: Matching, residues: Residues, name: str) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from torsiograph import resources, scratch
+from torsiograph.errors import StorageError
 from torsiograph.model.results.base import Result
 from torsiograph.server.protocol import ExpiredError
 from torsiograph.storage.folders import SUMMARY, load
@@ -76,13 +77,15 @@ class Workspace:
 
 def locate(path: str, directory: str | None = None) -> Path:
     """A client's path as an absolute one."""
+    if "\0" in f"{directory}{path}":
+        raise StorageError(f"{path!r} cannot be the name of a file or folder. Give another.")
     return (Path(directory or "") / Path(path).expanduser()).absolute()
 
 
 def _stamp(file: Path) -> Hashable:
     try:
         status = file.stat()
-    except (OSError, ValueError):
+    except OSError:
         return None
     return status.st_ino, status.st_mtime_ns, status.st_size
 

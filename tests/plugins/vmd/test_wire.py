@@ -30,7 +30,8 @@ def backend_pid(tcl):
 def has_ended(pid):
     for _ in range(600):
         try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+            process = psutil.Process(pid)
+            if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1:
                 return True
         except psutil.NoSuchProcess:
             return True
@@ -144,4 +145,5 @@ def test_attaching_to_a_running_backend(tclsh, tmp_path):
 def test_paths_outside_ascii_work_with_no_locale(program, results, tmp_path):
     with Interpreter([program("tclsh")], tmp_path, LC_ALL="C") as tcl:
         tcl("cd", results.parent)
-        assert tcl("dict get [::torsiograph::session::describe [glob */reduced]] kind") == "network"
+        tcl("lassign [glob */reduced] folder")
+        assert tcl("dict get [::torsiograph::session::describe $folder] kind") == "network"
