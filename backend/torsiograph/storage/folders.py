@@ -191,7 +191,7 @@ class _StoredTables(Mapping[str, Table]):
                 if row_count(table) != (rows := self._shapes[name]["rows"]):
                     raise ValueError(f"it has {row_count(table):,} rows in place of {rows:,}")
                 self._tables[name] = table
-            except ValueError as error:
+            except (ValueError, KeyError) as error:
                 raise _damaged(self._folder / f"{name}.csv", error) from error
         return table
 
