@@ -1,30 +1,29 @@
 """The network of a set of angles: a matrix for each replicate, and their mean."""
 
-from collections.abc import Iterable, Iterator
+import math
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Literal, get_args
+from pathlib import Path
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph import parallel, scratch
+from torsiograph import parallel, resources, scratch
 from torsiograph.analysis import estimators
-from torsiograph.analysis.estimators import Choice, Estimator
+from torsiograph.analysis.agreement import Agreement, verdict_on_one_run
+from torsiograph.analysis.estimators import INVERTED, Choice, Estimator, MatrixKind, matrix_of
 from torsiograph.analysis.network_tables import describe, tabulate
 from torsiograph.analysis.preparing import moving_dihedrals, require_choice, require_frames
 from torsiograph.model.results.angles import Angles
 from torsiograph.model.results.network import Network
-from torsiograph.numerics import circular, matrices
 from torsiograph.numerics.matrices import Matrix
-from torsiograph.numerics.turns import Turns
 
-MatrixKind = Literal["inverse", "covariance", "correlation", "partial"]
-
-_SINGULAR = Choice(
-    "regularized",
-    "Used the regularized estimator: the covariance is singular, so either frames repeat "
-    "or some dihedrals copy others.",
-)
+# For each pair of dihedrals: a covariance in double precision, its single-precision sums and the
+# blocks being ranked; the regularized estimator writes a second matrix.
+_BYTES_A_PAIR, _MORE_IF_REGULARIZED = 14, 6
+_DIHEDRALS_A_RESIDUE = 4
 
 
 def network(
@@ -32,54 +31,75 @@ def network(
     *,
     matrix: MatrixKind = "inverse",
     estimator: Estimator = "auto",
+    details: bool = False,
     jobs: int | None = None,
     scheduler: Any = None,
 ) -> Network:
     """The network of `angles`, by default from the inverse of their covariance.
 
     `estimator` applies to the inverse and to partial correlations: `auto` takes the plain inverse
-    where there are enough frames, and a regularized one where not.
+    where there are enough frames, and a regularized one where not. `details` adds the tables on
+    reproducibility, convergence and the physical reading, which figures otherwise compute.
     """
     require_choice("matrix", matrix, get_args(MatrixKind))
     require_choice("estimator", estimator, get_args(Estimator))
     angles = moving_dihedrals(require_frames(angles, 3, "A network"))
-    choice = None
-    if matrix in ("inverse", "partial"):
-        shortest = min(angles.summary["replicates"])
-        choice = estimators.choose(estimator, shortest, len(angles.protein.dihedrals))
+    lengths, size = angles.summary["replicates"], len(angles.protein.dihedrals)
+    require_room(size, min(lengths), matrices=_stored_matrices(len(lengths)))
+    choice = estimators.choose(estimator, min(lengths), size)
     with parallel.using(jobs=jobs, scheduler=scheduler):
         try:
-            arrays = _average(_matrices(angles, matrix, choice), angles)
+            bare = _estimate(angles, matrix, estimator, choice)
         except estimators.SingularCovarianceError:
-            choice = _SINGULAR
-            arrays = _average(_matrices(angles, matrix, choice), angles)
-    summary = angles.summary_for(
-        settings={"matrix": matrix, "estimator": estimator},
-        findings=[],
-        notes=[choice.reason] if choice else [],
-        estimator=choice.estimator if choice else "sample",
+            bare = _estimate(angles, matrix, estimator, estimators.SINGULAR)
+        result = replace(bare, tables=tabulate(bare))
+        findings = [*angles.findings, *describe(result), result.summary["sampling"]]
+        result = replace(result, summary={**result.summary, "findings": findings})
+        if details:
+            from torsiograph.analysis.network_details import with_details
+
+            result = with_details(result)
+    return result
+
+
+def check_size(dihedrals: int, frames_per_replicate: Sequence[int]) -> None:
+    """Refuse a network that would not fit, before its trajectories are read."""
+    require_room(
+        dihedrals,
+        min(frames_per_replicate),
+        matrices=_stored_matrices(len(frames_per_replicate)),
+        angle_bytes=2 * dihedrals * sum(frames_per_replicate),
     )
-    bare = Network(angles.protein, summary, arrays=arrays, parts={"angles": angles})
-    tabulated = replace(bare, tables=tabulate(bare))
-    return replace(
-        tabulated, summary={**summary, "findings": angles.findings + describe(tabulated)}
-    )
 
 
-def matrix_of(turns: Turns, angles: Angles, matrix: MatrixKind, choice: Choice | None) -> Matrix:
-    """The matrix of some frames of `angles`. Only the inverse and `partial` need a `choice`."""
-    covariance = circular.covariance(turns, angles.folded)
-    if choice is None:
-        return matrices.to_unit_diagonal(covariance) if matrix == "correlation" else covariance
-    precision = estimators.precision(covariance, len(turns), angles.protein, choice)
-    return matrices.to_partial_correlation(precision) if matrix == "partial" else precision
+def require_room(
+    dihedrals: int, frames: int, *, matrices: int, in_memory: int = 0, angle_bytes: int = 0
+) -> None:
+    """Refuse work that would not fit: estimates from `frames` frames, of which `matrices` are kept
+    in single precision, on disk if large, while `in_memory` more are worked on."""
+    regularized = frames < estimators.FRAMES_PER_DIHEDRAL * dihedrals
+    a_pair = _BYTES_A_PAIR + _MORE_IF_REGULARIZED * regularized + 4 * in_memory
+    kept, purpose = 4 * dihedrals**2 * matrices, f"a network of {dihedrals:,} dihedrals"
+    if 4 * dihedrals**2 <= scratch.LARGEST_IN_MEMORY:
+        a_pair, kept = a_pair + 4 * matrices, 0
+    if (needed := a_pair * dihedrals**2) > scratch.LARGEST_IN_MEMORY:
+        fitting = math.isqrt(resources.memory() // a_pair)
+        resources.require_memory(
+            needed,
+            purpose.capitalize(),
+            f"About {fitting:,} dihedrals ({fitting // _DIHEDRALS_A_RESIDUE:,} residues) would "
+            "fit: choose them with --select, or use a larger machine.",
+        )
+    if kept + angle_bytes > scratch.LARGEST_IN_MEMORY:
+        resources.require_disk(
+            kept + angle_bytes,
+            Path(tempfile.gettempdir()),
+            purpose,
+            "Set TMPDIR to a larger disk, or use --select, --stride or fewer replicates.",
+        )
 
 
-def _matrices(angles: Angles, matrix: MatrixKind, choice: Choice | None) -> Iterator[Matrix]:
-    return (matrix_of(run, angles, matrix, choice) for run in angles.replicates)
-
-
-def _average(replicate_matrices: Iterable[Matrix], angles: Angles) -> dict[str, NDArray]:
+def average(replicate_matrices: Iterable[NDArray], angles: Angles) -> dict[str, NDArray]:
     """Keep each matrix in single precision, with the means of their values and magnitudes."""
     count, size = len(angles.replicates), len(angles.protein.dihedrals)
     names = ["matrix", "weights"]
@@ -99,3 +119,48 @@ def _average(replicate_matrices: Iterable[Matrix], angles: Angles) -> dict[str, 
                 scratch.release(array)
         del matrix  # or two would be in memory while the next is made
     return arrays
+
+
+def _stored_matrices(replicates: int) -> int:
+    return 2 + replicates * (replicates > 1)
+
+
+def _estimate(angles: Angles, matrix: MatrixKind, estimator: Estimator, choice: Choice) -> Network:
+    """The arrays and the summary, with no tables yet."""
+    dihedrals, inverted = angles.protein.dihedrals, matrix in INVERTED
+    entries: dict[str, Any] = {"estimator": choice.estimator if inverted else "sample"}
+    if len(angles.replicates) == 1:
+        runs = (matrix_of(run, angles, matrix, choice) for run in angles.replicates)
+        arrays = average(runs, angles)
+        entries["sampling"] = verdict_on_one_run(angles.summary["frames"], len(dihedrals))
+    else:
+        agreement = Agreement(dihedrals)
+        arrays = average(_noted_matrices(angles, matrix, choice, agreement), angles)
+        entries["jaccard"] = agreement.jaccard()
+        regularized = entries["estimator"] == "regularized"
+        entries["sampling"] = agreement.verdict(matrix, regularized=regularized)
+    summary = angles.summary_for(
+        settings={"matrix": matrix, "estimator": estimator},
+        findings=[],
+        notes=[choice.reason] if inverted else [],
+        **entries,
+    )
+    return Network(angles.protein, summary, arrays=arrays, parts={"angles": angles})
+
+
+def _noted_matrices(
+    angles: Angles, matrix: MatrixKind, choice: Choice, agreement: Agreement
+) -> Iterator[Matrix]:
+    """Each replicate's matrix, with the covariance and its inverse shown to `agreement`."""
+    for run in angles.replicates:
+        found = estimators.covariance_of(run, angles)
+        agreement.add("covariance", found)
+        found = estimators.from_covariance(found, len(run), angles.protein, "inverse", choice)
+        agreement.add("inverse", found)
+        if matrix != "inverse":
+            del found
+            found = matrix_of(run, angles, matrix, choice)
+        if matrix in ("partial", "mi"):
+            agreement.add(matrix, found)
+        yield found
+        del found

@@ -12,6 +12,8 @@ from torsiograph.numerics.ranking import pair_count, strongest_pairs
 
 LISTED_SHARE = 0.03
 MOST_EDGES = 300_000
+# Residues closer than this in sequence are coupled in any protein.
+BEYOND_NEIGHBOURS = 5
 # Small blocks are listed more fully, since 3% of them would be next to nothing.
 _FEWEST_IN_A_BLOCK = 50
 
@@ -44,11 +46,15 @@ def describe(network: Network) -> list[str]:
     for kind, label in ("psi", "backbone (psi-psi)"), ("chi1", "side-chain (chi1-chi1)"):
         block = take_rows(edges, (edges["kind_a"] == kind) & (edges["kind_b"] == kind))
         ends = residues.indices(block["residue_a"]), residues.indices(block["residue_b"])
-        best = take_rows(block, np.flatnonzero(residues.separation(*ends) >= 3)[:3])
+        best = take_rows(block, np.flatnonzero(residues.separation(*ends) >= BEYOND_NEIGHBOURS)[:3])
         pairs = zip(best["residue_a"], best["residue_b"], best["weight"], strict=True)
         if listed := ", ".join(f"{a}-{b} ({weight:.3g})" for a, b, weight in pairs):
             sentences.append(f"Strongest {label} edges beyond neighbours: {listed}.")
     return sentences
+
+
+def from_rows(columns: tuple[str, ...], rows: list[tuple]) -> Table:
+    return {name: np.array([row[place] for row in rows]) for place, name in enumerate(columns)}
 
 
 def _edges(network: Network) -> Table:

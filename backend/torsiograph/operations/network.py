@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated, Literal
 
 from torsiograph.operations.catalogue import Option, Outcome, operation
@@ -9,7 +10,7 @@ def network(
     frames: Frames,
     destination: Destination,
     matrix: Annotated[
-        Literal["inverse", "covariance", "correlation", "partial"],
+        Literal["inverse", "covariance", "correlation", "partial", "mi"],
         Option("what an edge measures; the inverse covariance keeps only direct couplings"),
     ] = "inverse",
     estimator: Annotated[
@@ -18,8 +19,10 @@ def network(
     ] = "auto",
 ) -> Outcome:
     """Find which dihedrals are directly coupled."""
-    from torsiograph.analysis.network import network
+    from torsiograph.analysis.network import check_size, network
 
-    return destination.store(
-        frames.analyse(lambda angles: network(angles, matrix=matrix, estimator=estimator))
+    # The figures need the details anyway, so then they are kept as tables too.
+    analysis = partial(
+        network, matrix=matrix, estimator=estimator, details=not destination.no_figures
     )
+    return destination.store(frames.analyse(analysis, check_size))

@@ -80,7 +80,7 @@ def match_states(results: Sequence[Result], names: Sequence[str]) -> tuple[list[
     strides = [angles.settings.get("stride", 1) for angles in matched]
     if max(lengths) > 1.01 * min(lengths):
         notes.append(
-            f"The runs have {min(lengths):,} to {max(lengths):,} frames. Since length alone changes "
+            f"The runs have {min(lengths):,} to {max(lengths):,} frames. As length alone changes "
             f"a network, each was analysed in windows of {min(lengths):,} frames."
         )
     states = [

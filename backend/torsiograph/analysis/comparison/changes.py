@@ -1,0 +1,163 @@
+"""Which entries of the matrix differ between two states: a moderated t test for each.
+
+Entries are tested with their signs, since noise alone makes a magnitude grow.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
+
+from torsiograph import progress
+from torsiograph.analysis.comparison.samples import Sample, Where
+from torsiograph.analysis.comparison.states import TIME_BLOCKS
+from torsiograph.analysis.network_tables import MOST_EDGES
+from torsiograph.numerics.moderation import VariancePrior
+from torsiograph.numerics.significance import FALSE_DISCOVERY_RATE, q_values
+
+Indices = NDArray[np.intp]
+
+NEAR = 8.0
+# Noise has a scale of its own in each shell of Cα distance, above all where it is regularized.
+_SHELLS = np.array([0, 4.5, 6, NEAR, 10, 12, 14, 17, 20, 25])
+# Families of tests: within a residue, near, and beyond. Few near pairs hold most true changes.
+_FAMILY_OF_SHELL = np.searchsorted([0, NEAR], np.append(_SHELLS, np.inf))
+FAMILIES = 3
+_FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 30, 2_000_000
+_ENTRIES_AT_ONCE = 1 << 19
+
+
+@dataclass(frozen=True, eq=False)
+class Tests:
+    """Pairs `first` < `second`: all of them, or in a large system those with a small p-value."""
+
+    first: Indices
+    second: Indices
+    t: NDArray[np.float32]
+    p: NDArray[np.float64]
+    q: NDArray[np.float64]
+
+
+def shells_of(distances: NDArray) -> NDArray[np.int8]:
+    """Residues × residues: the shell of each pair, where shell 0 is a residue with itself."""
+    shells = np.maximum(1, np.searchsorted(_SHELLS, distances)).astype(np.int8)
+    np.fill_diagonal(shells, 0)
+    return shells
+
+
+def families_of(shells: NDArray[np.int8]) -> Indices:
+    return _FAMILY_OF_SHELL[shells]
+
+
+def find_changes(a: Sample, b: Sample, residue_of: Indices, shells: NDArray[np.int8]) -> Tests:
+    size = len(residue_of)
+    test = _ModeratedTest(a, b, residue_of, shells)
+    listed_all = size * (size - 1) // 2 <= MOST_EDGES
+    floor = -1 if listed_all else -stdtrit(test.freedoms.max(), FALSE_DISCOVERY_RATE / 2)
+    step = max(1, _ENTRIES_AT_ONCE // size)
+    found, counts = [], np.zeros(FAMILIES, np.int64)
+    for start in progress.track(range(0, size, step), "Testing", -(-size // step)):
+        stop = min(size, start + step)
+        shell = shells[residue_of[start:stop]][:, residue_of[:stop]]
+        t = test.statistic((slice(start, stop), slice(stop)), shell)
+        below = np.tri(stop - start, stop, start - 1, dtype=bool)
+        counts += np.bincount(families_of(shell[below & np.isfinite(t)]), minlength=FAMILIES)
+        rows, columns = np.nonzero(below & (np.nan_to_num(np.abs(t)) > floor))
+        found.append((columns, rows + start, t[rows, columns], families_of(shell[rows, columns])))
+        a.release(), b.release()
+    first, second, t, family = map(np.concatenate, zip(*found, strict=True))
+    p = 2 * stdtr(test.freedoms[family], -np.abs(t, dtype=np.float64))
+    return Tests(first, second, t, np.nan_to_num(p, nan=1), q_by_family(p, family, counts))
+
+
+def q_by_family(p: NDArray, family: Indices, counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Benjamini–Hochberg within each family of `counts` tests. What was not tested gets 1."""
+    q = np.ones(len(p))
+    for number, count in enumerate(counts):
+        q[family == number] = q_values(p[family == number], int(count))
+    return np.nan_to_num(q, nan=1)
+
+
+class _ModeratedTest:
+    """Shrinks each entry's variance across replicates towards what is expected of it."""
+
+    def __init__(self, a: Sample, b: Sample, residue_of: Indices, shells: NDArray[np.int8]) -> None:
+        self._samples = a, b
+        self._diagonals = [np.mean([m.diagonal() for m in s.signed], axis=0) for s in (a, b)]
+        self._freedom = len(a.signed) + len(b.signed) - 2
+        where = _calibration_pairs(len(residue_of))
+        shell = shells[residue_of[where[0]], residue_of[where[1]]]
+        self._scales = [self._jackknife_scales(side, where, shell) for side in range(2)]
+        _, _, ratio = self._moments(where, shell)
+        usable = ratio > 0
+        priors = [
+            self._prior(ratio[_enough(usable & (families_of(shell) == family), usable)])
+            for family in range(FAMILIES)
+        ]
+        self.freedoms = np.array([prior.freedom + self._freedom for prior in priors])
+        self._squares = np.array([prior.freedom * prior.scale for prior in priors])
+        a.release(), b.release()
+
+    def statistic(self, where: Where, shell: NDArray[np.int8]) -> NDArray[np.float32]:
+        """Student's t for b − a, or NaN where the estimator leaves no entry."""
+        difference, expected, ratio = self._moments(where, shell)
+        squares, freedoms = (
+            each[_FAMILY_OF_SHELL].astype(np.float32)[shell]
+            for each in (self._squares, self.freedoms)
+        )
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return difference / np.sqrt(expected * (squares + self._freedom * ratio) / freedoms)
+
+    def _prior(self, ratios: NDArray) -> VariancePrior:
+        prior = VariancePrior(1, TIME_BLOCKS - 1)
+        if len(ratios):
+            prior = VariancePrior.fitting(ratios, self._freedom)
+        if any(len(sample.signed) == 1 for sample in self._samples):
+            # A lone run's blocks are all that is known of its variance, and may miss slow motion.
+            return VariancePrior(max(1, prior.scale), min(prior.freedom, TIME_BLOCKS - 1))
+        return prior
+
+    def _moments(self, where: Where, shell: NDArray[np.int8]) -> tuple[NDArray, NDArray, NDArray]:
+        """The difference of the means, its expected variance, and the ratio of the variance
+        across replicates to the expected one."""
+        means, of_difference, squares, expected_squares = [], 0, 0, 0
+        for side, sample in enumerate(self._samples):
+            values = sample.values(where)
+            means.append(values.mean(axis=0))
+            gaussian = self._gaussian(side, where, means[-1]) * self._scales[side][shell]
+            expected = np.maximum(gaussian, sample.jackknife[where])
+            of_difference += expected / len(values)
+            squares += np.square(values - means[-1]).sum(axis=0)
+            expected_squares += expected * (len(values) - 1)
+        ratio = squares / np.where(expected_squares, expected_squares, np.float32(np.inf))
+        return means[1] - means[0], np.asarray(of_difference), ratio
+
+    def _gaussian(self, side: int, where: Where, mean: NDArray) -> NDArray[np.float32]:
+        """What the variance of an entry is in proportion to, were the angles Gaussian."""
+        rows, columns = (self._diagonals[side][each] for each in where)
+        return (rows[:, None] if isinstance(where[0], slice) else rows) * columns + mean**2
+
+    def _jackknife_scales(self, side: int, where: Where, shell: NDArray) -> NDArray[np.float32]:
+        """For each shell, what brings the Gaussian variance to the level of the jackknife's."""
+        sample = self._samples[side]
+        gaussian = self._gaussian(side, where, sample.values(where).mean(axis=0))
+        ratio, everything = sample.jackknife[where] / gaussian, np.ones(len(shell), bool)
+        members = (
+            _enough(shell == number, _enough(families_of(shell) == family, everything))
+            for number, family in enumerate(_FAMILY_OF_SHELL)
+        )
+        return np.array([np.median(ratio[each]) for each in members], np.float32)
+
+
+def _calibration_pairs(size: int) -> tuple[Indices, Indices]:
+    """Entries below the diagonal: all, or those of some rows."""
+    count = min(size, 2 * _MOST_TO_CALIBRATE // size)
+    # At random, since every n-th row could be one kind of dihedral.
+    rows = np.sort(np.random.default_rng(0).permutation(size)[:count])
+    places, columns = np.nonzero(np.arange(size) < rows[:, None])
+    return rows[places], columns
+
+
+def _enough(wanted: NDArray[np.bool_], otherwise: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return wanted if wanted.sum() >= _FEWEST_TO_CALIBRATE else otherwise

@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Annotated
+
+from torsiograph.operations.catalogue import Argument, Option, Outcome, operation
+from torsiograph.operations.options import Destination
+
+
+@operation()
+def compare(
+    result_a: Annotated[Path, Argument("the reference state: a network or information result")],
+    result_b: Annotated[Path, Argument("the state to compare with it; differences are b - a")],
+    destination: Destination,
+    more: Annotated[tuple[Path, ...], Argument("further states", metavar="RESULT")] = (),
+    jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None,
+) -> Outcome:
+    """Find what changes between states, and which residues loosen or stiffen."""
+    from torsiograph.analysis.comparison.compare import compare
+
+    return destination.store(compare(result_a, result_b, *more, jobs=jobs))
