@@ -100,7 +100,12 @@ proc ::torsiograph::window::edges::ShowEdges {} {
     }
     set form(count) "[llength $rows] edges"
     if {[llength $rows]} {
-        set weakest [lindex $rows end [lsearch $columns weight]]
+        set place [lsearch $columns weight]
+        set weakest Inf
+        foreach row $rows {
+            set weight [lindex $row $place]
+            if {$weight ne "" && abs($weight) < $weakest} {set weakest [expr {abs($weight)}]}
+        }
         append form(count) ", down to [Rounded $weakest]"
         if {!$is_drawing} {set form(slider) [expr {log10([llength $rows])}]}
     }
