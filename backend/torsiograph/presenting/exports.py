@@ -39,11 +39,16 @@ def filtered_table(result: Result, name: str, wanted: EdgeFilter) -> Table:
 
 
 def to_networkx(result: Result, nodes: Nodes, wanted: EdgeFilter) -> "networkx.Graph":
-    """Nodes and edges carry the columns of their tables; a missing value is left out."""
+    """Nodes and edges carry the columns of their tables; a missing value is left out.
+
+    In a comparison, an edge's `weight` is the size of its difference.
+    """
     import networkx
 
     require_choice("nodes", nodes, get_args(Nodes))
     node_table, edges = (_of_residues if nodes == "residues" else _of_dihedrals)(result, wanted)
+    if "weight" not in edges:
+        edges = {"weight": np.abs(edges["difference"]), **edges}
     graph = networkx.Graph()
     graph.add_nodes_from((row["label"], row) for row in _rows(node_table))
     graph.add_edges_from((_end(row, "a"), _end(row, "b"), row) for row in _rows(edges))
@@ -82,7 +87,7 @@ def _of_residues(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
 
 
 def _of_dihedrals(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
-    if "kind_a" not in result.tables.get("edges", {}):
+    if not _joins_dihedrals(result.tables.get("edges", {})):
         raise ArgumentError(
             f"A result of the kind {result.kind} has no edges between dihedrals. "
             "Use residues as nodes."
@@ -103,7 +108,7 @@ def _filtered(result: Result, edges: Table, wanted: EdgeFilter) -> Table:
         raise ArgumentError("This table does not list edges. Leave out the filters on edges.")
     protein, rows = result.protein, np.arange(row_count(edges))
     pairs = math.comb(len(protein.residues), 2)
-    if "kind_a" in edges:
+    if _joins_dihedrals(edges):
         kinds, counts = kind_pairs(wanted.kinds), np.array([*protein.dihedrals.counts().values()])
         a, b = ([KINDS.index(kind) for kind in edges[end]] for end in ("kind_a", "kind_b"))
         rows = rows[kinds[a, b]]
@@ -115,6 +120,10 @@ def _filtered(result: Result, edges: Table, wanted: EdgeFilter) -> Table:
     rows = rows[: share_above(wanted.percentile or 0, pairs)]
     admitted = wanted.admits(protein.residues, *ends_of(result, take_rows(edges, rows)).T)
     return take_rows(edges, rows[admitted][: wanted.top])
+
+
+def _joins_dihedrals(edges: Table) -> bool:
+    return "kind_a" in edges and bool(np.isin(edges["kind_a"], KINDS).all())
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any]]:

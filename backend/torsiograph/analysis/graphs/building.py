@@ -59,8 +59,7 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
     for source, each in zip(sources, evidence, strict=True):
         runs = source.summary["replicates"]
         samples = progress.track(map(graph, each.samples), "Support", len(sample_rows(runs)))
-        name = "replicates" if len(runs) > 1 else "time blocks"
-        states.append(State(graph(each.pooled), list(samples), name))
+        states.append(State(graph(each.pooled), list(samples), runs))
     settings = {"within": within, "neighbours": neighbours}
     caveats = dict.fromkeys(caveat for each in evidence for caveat in each.caveats)
     notes = [*caveats, *_notes(states, first, second, size)]

@@ -13,7 +13,7 @@ from torsiograph.numerics.ranking import Indices
 BLOCKS = 3
 FEWEST_FRAMES_IN_A_BLOCK = 100
 # The chance that noise makes any edge of a graph, and that it confirms one given edge.
-GRAPH_LEVEL, EDGE_LEVEL = 0.01, 0.05
+GRAPH_LEVEL = EDGE_LEVEL = 0.01
 
 # Takes pairs of residues, and gives their couplings: 0 where noise explains them.
 Couplings = Callable[[Indices, Indices], NDArray[np.float64]]

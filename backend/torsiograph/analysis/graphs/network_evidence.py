@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import chdtri
 
 from torsiograph import scratch
-from torsiograph.analysis import estimators
+from torsiograph.analysis import reproducibility
 from torsiograph.analysis.graphs.evidence import (
     EDGE_LEVEL,
     GRAPH_LEVEL,
@@ -16,8 +16,6 @@ from torsiograph.analysis.graphs.evidence import (
     beyond_noise,
     sample_rows,
 )
-from torsiograph.analysis.network import matrix_of
-from torsiograph.analysis.preparing import moving_dihedrals
 from torsiograph.model.results.network import Network
 from torsiograph.numerics.ranking import Indices
 
@@ -33,11 +31,11 @@ _MOSTLY_CONTACTS = (
 
 @dataclass(frozen=True, eq=False)
 class _Estimate:
-    """A matrix from `frames` frames. A `shrunk` one has less noise than so few frames imply."""
+    """The mean matrix of `runs` of these lengths. A `shrunk` one has less noise than they imply."""
 
     matrix: NDArray
     residue_of: Indices
-    frames: int
+    runs: list[int]
     shrunk: bool
     is_information: bool
 
@@ -63,11 +61,12 @@ class _Sums:
             own = np.unique(residue_of[rows])
             self.sums[own] += (members[rows][:, own].T @ estimate.squares(rows)) @ members
         self.dihedrals = np.bincount(residue_of, minlength=size)
-        self.freedom = _FREEDOM_OF_MI if estimate.is_information else 1
-        measured = self._noise(estimate, background)
+        # The noise of signed entries cancels in a mean over runs; that of information adds up.
+        self.freedom = _FREEDOM_OF_MI * len(estimate.runs) if estimate.is_information else 1
+        measured, frames = self._noise(estimate, background), sum(estimate.runs)
         # Unshrunk noise is at least 1 / frames, but nothing heavily shrunk would rise above that.
-        self.heavily_shrunk = estimate.shrunk and 0 < measured * estimate.frames < _HEAVY_SHRINKAGE
-        self.noise = measured if self.heavily_shrunk else max(measured, 1 / estimate.frames)
+        self.heavily_shrunk = estimate.shrunk and 0 < measured * frames < _HEAVY_SHRINKAGE
+        self.noise = measured if self.heavily_shrunk else max(measured, 1 / frames)
 
     def couplings(
         self, first: Indices, second: Indices, level: float = EDGE_LEVEL
@@ -92,10 +91,10 @@ class _Sums:
 
 def network_evidence(network: Network, background: NDArray[np.bool_]) -> Evidence:
     """`background` marks pairs of residues, mostly uncoupled, that show the size of the noise."""
-    runs = network.summary["replicates"]
-    pooled = _Sums(_stored(network, network.matrix, sum(runs)), background)
+    runs, estimator = network.summary["replicates"], network.summary["estimator"]
+    pooled = _Sums(_estimate(network, network.matrix, estimator, runs), background)
     estimates = (
-        _stored(network, network.replicate_matrices[replicate], runs[replicate])
+        _estimate(network, network.replicate_matrices[replicate], estimator, [runs[replicate]])
         if len(runs) > 1
         else _of_block(network, rows)
         for replicate, rows in sample_rows(runs)
@@ -106,23 +105,17 @@ def network_evidence(network: Network, background: NDArray[np.bool_]) -> Evidenc
     return Evidence(pooled.sure, pooled.couplings, samples, (_MOSTLY_CONTACTS,) * shaped)
 
 
-def _stored(network: Network, matrix: NDArray, frames: int) -> _Estimate:
-    shrunk = network.summary["estimator"] == "regularized"
-    residue_of = network.protein.dihedrals.residue
-    return _Estimate(matrix, residue_of, frames, shrunk, network.settings["matrix"] == "mi")
-
-
 def _of_block(network: Network, rows: slice) -> _Estimate:
-    angles = moving_dihedrals(network.angles.take(frames=rows))
-    (run,), kind = angles.replicates, network.settings["matrix"]
-    regularized, choice = estimators.choose("regularized", *run.shape), None
-    if kind in ("inverse", "partial"):
-        plain = network.summary["estimator"] == "pinv"
-        choice = estimators.choose("auto", *run.shape) if plain else regularized
-    try:
-        matrix = matrix_of(run, angles, kind, choice)
-    except estimators.SingularCovarianceError:
-        choice = regularized
-        matrix = matrix_of(run, angles, kind, choice)
-    shrunk = choice is not None and choice.estimator == "regularized"
-    return _Estimate(matrix, angles.protein.dihedrals.residue, len(run), shrunk, kind == "mi")
+    block = network.angles.replicates[0][rows]
+    matrix, estimator = reproducibility.estimate(network, block, network.settings["matrix"])
+    return _estimate(network, matrix, estimator, [len(block)])
+
+
+def _estimate(network: Network, matrix: NDArray, estimator: str, runs: list[int]) -> _Estimate:
+    return _Estimate(
+        matrix,
+        network.protein.dihedrals.residue,
+        runs,
+        shrunk=estimator == "regularized",
+        is_information=network.settings["matrix"] == "mi",
+    )

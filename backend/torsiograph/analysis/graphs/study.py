@@ -15,14 +15,18 @@ from torsiograph.numerics.ranking import Indices
 
 Kind = TypeVar("Kind", bound=Result)
 
-_INHERITED = ("frames", "replicates", "dihedrals", "disulfides", "estimator")
+_INHERITED = ("frames", "replicates", "dihedrals", "disulfides", "estimator", "states")
 
 
 @dataclass(frozen=True)
 class State:
     graph: Graph
     samples: list[Graph]
-    sample_name: str
+    runs: list[int]
+
+    @property
+    def sample_name(self) -> str:
+        return "replicates" if len(self.runs) > 1 else "time blocks"
 
     def in_samples(self, count: float) -> str:
         """Words such as `in 1 of 3 replicates`."""
@@ -97,10 +101,17 @@ class Study:
             "source": self.source.kind,
             "settings": {**self.source.settings, **self.settings, **settings},
             "samples": [len(state.samples) for state in self.states],
-            "findings": list(findings),
+            "replicates_of_states": [state.runs for state in self.states],
+            "findings": [*self._naming(), *findings],
             "notes": [*notes, *self.notes],
         }
         return kind(self.protein, summary, tables)
+
+    def _naming(self) -> list[str]:
+        if len(self.states) == 1:
+            return []
+        a, b, *_ = self.source.summary["states"]
+        return [f"State a is {a}, and state b is {b}."] * (a != "state a")
 
     def _weights(self, graph: Graph) -> NDArray[np.float64]:
         return graph.adjacency()[self.first, self.second]

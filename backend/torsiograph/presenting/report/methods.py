@@ -1,6 +1,7 @@
 """A paragraph on how a result was made, fit to adapt for a paper."""
 
 from torsiograph.model.results.base import Result
+from torsiograph.presenting.report.sampling import runs_of
 from torsiograph.version import __version__
 
 PAPERS = (
@@ -57,16 +58,15 @@ def methods(result: Result) -> str:
         f"Dihedral angles were analysed with torsiograph {__version__}, which implements networks "
         "from their inverse covariance [1] and their mutual information to third order [2]."
     ]
-    if "frames" in summary:
-        runs = len(summary["replicates"])
+    if runs := [frames for state in runs_of(result) for frames in state]:
         sentences.append(
             f"{len(result.protein.dihedrals):,} dihedrals of {len(result.protein.residues):,} "
-            f"residues were measured in {summary['frames']:,} frames from {runs} "
-            f"run{'s' * (runs > 1)}."
+            f"residues were measured in {sum(runs):,} frames from {len(runs)} "
+            f"run{'s' * (len(runs) > 1)}."
         )
     if result.settings.get("fold") and result.protein.dihedrals.symmetric.any():
         sentences.append("Dihedrals of symmetric groups were given a period of 180°.")
-    for kind in summary.get("source"), result.kind:
+    for kind in summary.get("source"), result.settings.get("pooled"), result.kind:
         sentences.append(_network(result) if kind == "network" else _STEPS.get(kind or "", ""))
     return " ".join(filter(None, sentences))
 

@@ -31,6 +31,7 @@ _SUBJECTS = {
     "information": "Mutual information",
     "segments": "Correlations within segments",
     "binning": "Choice of bins",
+    "pooled": "Pooled results",
     "compare": "Comparison of states",
 }
 
@@ -50,8 +51,7 @@ def _html(result: Result, folder: Path | None) -> str:
     return environment.from_string(_asset("page.html")).render(
         result=result,
         subject=_SUBJECTS.get(result.kind, result.kind.capitalize()),
-        # Either kind of slash may part the names of a result that came from another machine.
-        name=PureWindowsPath(result.summary["inputs"].get("topology") or "").name,
+        name=_name(result),
         verdict=verdict(result),
         view=view,
         figures=list(_figures(result, folder)),
@@ -63,6 +63,13 @@ def _html(result: Result, folder: Path | None) -> str:
         data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
         asset=_asset,
     )
+
+
+def _name(result: Result) -> str:
+    if "states" in result.summary:
+        return ", ".join(result.summary["states"])
+    # Either kind of slash may part the names of a result that came from another machine.
+    return PureWindowsPath(result.summary["inputs"].get("topology") or "").name
 
 
 def _asset(name: str, package: str = __name__.rpartition(".")[0]) -> str:

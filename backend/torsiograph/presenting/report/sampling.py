@@ -52,11 +52,21 @@ def verdict(result: Result) -> Verdict:
     return Verdict([*_amount(result), *own])
 
 
+def runs_of(result: Result) -> list[list[int]]:
+    """For each state, the lengths of its runs. Pooled results have none."""
+    if "replicates_of_states" in result.summary:
+        return result.summary["replicates_of_states"]
+    return [result.summary["replicates"]] if "replicates" in result.summary else []
+
+
 def _amount(result: Result) -> Iterator[Check]:
-    runs = result.summary["replicates"]
-    if len(runs) >= ENOUGH_REPLICATES:
-        yield Check(True, f"There are {len(runs)} replicates, so agreement can be judged.")
-    elif len(runs) > 1:
+    if not (states := runs_of(result)):
+        return
+    fewest, runs = min(map(len, states)), [frames for state in states for frames in state]
+    if fewest >= ENOUGH_REPLICATES:
+        opening = "There are" if len(states) == 1 else "Each state has at least"
+        yield Check(True, f"{opening} {fewest} replicates, so agreement can be judged.")
+    elif fewest > 1:
         yield Check(False, "Two replicates give only a rough idea of the error. Run a third.")
     else:
         yield Check(False, "One run cannot show what would change in another. Run replicates.")
@@ -72,14 +82,15 @@ def _amount(result: Result) -> Iterator[Check]:
 
 
 def _network(result: Result) -> Iterator[Check]:
-    shares = result.summary.get("jaccard", {}).get(result.settings["matrix"], {})
-    for kinds, label in ("psi-psi", "backbone (ψ–ψ)"), ("chi1-chi1", "side-chain (χ1–χ1)"):
-        if (share := shares.get(kinds)) is not None and np.isfinite(share):
-            agree = "agree" if share >= AGREEMENT else "disagree"
-            yield Check(
-                share >= AGREEMENT,
-                f"Replicates {agree} on the strongest {label} edges (Jaccard index {share:.2f}).",
-            )
+    """A network has judged itself, in a sentence."""
+    sentence = result.summary["sampling"]
+    yield Check("is enough for the strongest" in sentence, sentence, "is not enough" in sentence)
+
+
+def _pooled(result: Result) -> Iterator[Check]:
+    table = result.tables["pairs" if "pairs" in result.tables else "segments"]
+    filled = ~table["undersampled"]
+    yield _share(filled, f"of the {len(filled):,} pooled rows have enough frames for their cells.")
 
 
 def _information(result: Result) -> Iterator[Check]:
@@ -101,6 +112,18 @@ def _histograms(subject: str) -> Callable[[Result], Iterator[Check]]:
         )
 
     return checks
+
+
+def _paths(result: Result) -> Iterator[Check]:
+    table, samples = result.tables["paths"], result.summary["samples"]
+    for ending, count in zip(["_a", "_b"] if len(samples) > 1 else [""], samples, strict=True):
+        best = table[f"support{ending}"][table[f"rank{ending}"] == 1]
+        if count and len(best):
+            yield Check(
+                bool(best[0] > count / 2),
+                f"The best path{ending.replace('_', ' of ')} comes back in {best[0]} of {count} "
+                "runs or time blocks.",
+            )
 
 
 def _support(table: str, rows: int | None, subject: str) -> Callable[[Result], Iterator[Check]]:
@@ -133,10 +156,11 @@ def _share(good: NDArray[np.bool_], rest_of_sentence: str) -> Check:
 
 _OWN_CHECKS = {
     "network": _network,
+    "pooled": _pooled,
     "information": _information,
     "segments": _histograms("segments"),
     "binning": _histograms("choices of bins"),
-    "paths": _support("paths", 3, "best paths are among the best"),
+    "paths": _paths,
     "communities": _support("communities", None, "residues keep their community"),
     "hubs": _support("hubs", 5, "main hubs are in the top tenth"),
 }

@@ -11,7 +11,7 @@ function element(tag, properties, ...children) {
 }
 
 for (const image of document.querySelectorAll("figure img")) {
-  const fit = () => image.parentElement.classList.toggle("wide", image.naturalWidth > 2 * image.naturalHeight);
+  const fit = () => image.parentElement.classList.toggle("wide", image.naturalWidth > 2.5 * image.naturalHeight);
   image.decode().then(fit);
   image.onclick = () => image.parentElement.classList.toggle("wide");
 }

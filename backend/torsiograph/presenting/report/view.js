@@ -9,6 +9,7 @@
   const large = view.ids.length > 600;
   const SIDES = large ? 5 : 10, STEPS = large ? 1 : 4;
   const reach = Math.max(...[...view.alphas, ...view.ligands].map((p) => Math.hypot(...p))) + 3;
+  const plotGlPixelRatio = Math.max(devicePixelRatio, large ? 1 : 2);
   const bulk = Math.max(1, Math.sqrt(reach / 30));
 
   const mix = (...terms) => [0, 1, 2].map((k) => terms.reduce((sum, [w, p]) => sum + w * p[k], 0));
@@ -111,7 +112,7 @@
   };
   const chain = chainTubes();
   const markers = [
-    dots(view.alphas, view.ids.map((id, n) => `${view.names[n]} ${id}`), { size: 2, color: "#888888" }),
+    dots(view.alphas, view.ids.map((id, n) => `${view.names[n]} ${id}`), { size: 1.5, color: "#888888", symbol: "square" }),
     dots(view.ligands, view.ligandNames, { size: 4, color: "#332288" }),
   ];
   const edgeSet = () => view.edgeSets[byId("edge-set").selectedIndex];
@@ -128,7 +129,7 @@
     if (count) traces.push(edgeTrace(edges, count));
     const own = (edges?.legend ?? []).filter((entry) => !entries.map(String).includes(String(entry)));
     byId("legend").replaceChildren(...legend(name, entries), ...legend("edges", own));
-    const config = { displaylogo: false, responsive: true, modeBarButtons: [["toImage"]] };
+    const config = { displaylogo: false, responsive: true, modeBarButtons: [["toImage"]], plotGlPixelRatio };
     Plotly.react(canvas, traces, canvas.layout ?? layout, config);
   }
 
@@ -139,10 +140,11 @@
   }
 
   function showEdges(number) {
-    const { weights } = edgeSet();
+    const { weights, changed } = edgeSet();
     count = number;
     const weakest = Math.min(...weights.slice(0, count).map(Math.abs));
-    byId("edge-count").value = `${count} of ${weights.length}` + (count ? `, weight ≥ ${weakest}` : "");
+    const reason = changed ? `${changed.slice(0, count).filter(Boolean).length} significant` : `weight ≥ ${weakest}`;
+    byId("edge-count").value = `${count} of ${weights.length}` + (count ? `, ${reason}` : "");
     redraw();
   }
 

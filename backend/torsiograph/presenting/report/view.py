@@ -90,15 +90,17 @@ def _edge_set(
         "radii": cylinders.radii.round(3).tolist(),
         "colors": cylinders.colors.tolist(),
         "weights": [float(f"{weight:.3g}") for weight in scene.edges["weight"].tolist()],
+        "changed": scene.edges["changed"].tolist() if "changed" in scene.edges else None,
         "legend": scene.legend.entries,
     }
 
 
 def _opening_with(default: Scene, colorings: dict[str, Scene], has_edges: bool) -> dict[str, Scene]:
-    """The scene's own colours come first; or else none, if there are edges to look at."""
+    """The scene's own colours come first, or stabilization; or none, to let the edges show."""
     plain = {"nothing": Scene(Legend(""))}
     if not default.residue_colors:
-        return plain | colorings if has_edges else colorings | plain
+        leading = {name: scene for name, scene in colorings.items() if name == "stabilization"}
+        return leading | plain | colorings if has_edges else colorings | plain
     for name, scene in colorings.items():
         if scene.residue_colors == default.residue_colors:
             return {name: scene} | colorings | plain
