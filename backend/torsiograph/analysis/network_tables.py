@@ -6,8 +6,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from torsiograph.model.dihedrals import KINDS
+from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.results.network import Network
-from torsiograph.model.tables import Table, take_rows
+from torsiograph.model.tables import Table
 from torsiograph.numerics.ranking import pair_count, strongest_pairs
 
 LISTED_SHARE = 0.03
@@ -41,15 +42,13 @@ def tabulate(network: Network) -> dict[str, Table]:
 
 def describe(network: Network) -> list[str]:
     """The strongest couplings that are not mere neighbours in sequence."""
-    edges, residues = network.tables["edges"], network.protein.residues
-    sentences = []
-    for kind, label in ("psi", "backbone (psi-psi)"), ("chi1", "side-chain (chi1-chi1)"):
-        block = take_rows(edges, (edges["kind_a"] == kind) & (edges["kind_b"] == kind))
-        ends = residues.indices(block["residue_a"]), residues.indices(block["residue_b"])
-        best = take_rows(block, np.flatnonzero(residues.separation(*ends) >= BEYOND_NEIGHBOURS)[:3])
-        pairs = zip(best["residue_a"], best["residue_b"], best["weight"], strict=True)
-        if listed := ", ".join(f"{a}-{b} ({weight:.3g})" for a, b, weight in pairs):
-            sentences.append(f"Strongest {label} edges beyond neighbours: {listed}.")
+    protein, sentences = network.protein, []
+    ids = protein.residues.ids[protein.dihedrals.residue]
+    for kinds, label in ("psi-psi", "backbone"), ("chi1-chi1", "side-chain"):
+        wanted = EdgeFilter(top=3, kinds=kinds, separation=BEYOND_NEIGHBOURS)
+        best = zip(*wanted.choose(protein, network.weights), strict=True)
+        if listed := ", ".join(f"{ids[i]}-{ids[j]} ({network.weights[i, j]:.3g})" for i, j in best):
+            sentences.append(f"Strongest {label} ({kinds}) edges beyond neighbours: {listed}.")
     return sentences
 
 

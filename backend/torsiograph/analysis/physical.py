@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analysis.flexibility import rmsf
-from torsiograph.analysis.secondary_structure import HELIX, STRAND, secondary_structure
 from torsiograph.analysis.network_tables import from_rows
+from torsiograph.analysis.secondary_structure import HELIX, STRAND, secondary_structure
 from torsiograph.model.dihedrals import KINDS
 from torsiograph.model.protein import Protein
 from torsiograph.model.results.network import Network

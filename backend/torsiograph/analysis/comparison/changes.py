@@ -11,7 +11,6 @@ from scipy.special import stdtr, stdtrit
 
 from torsiograph import progress
 from torsiograph.analysis.comparison.samples import Sample, Where
-from torsiograph.analysis.comparison.states import TIME_BLOCKS
 from torsiograph.analysis.network_tables import MOST_EDGES
 from torsiograph.numerics.moderation import VariancePrior
 from torsiograph.numerics.significance import FALSE_DISCOVERY_RATE, q_values
@@ -25,6 +24,9 @@ _SHELLS = np.array([0, 4.5, 6, NEAR, 10, 12, 14, 17, 20, 25])
 _FAMILY_OF_SHELL = np.searchsorted([0, NEAR], np.append(_SHELLS, np.inf))
 FAMILIES = 3
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 30, 2_000_000
+# Two runs' blocks would give 14 degrees of freedom, were they independent. With that many, other
+# replicates of one state of BPTI pass for changed.
+_FREEDOM_OF_BLOCKS = 8
 _ENTRIES_AT_ONCE = 1 << 19
 
 
@@ -110,12 +112,12 @@ class _ModeratedTest:
             return difference / np.sqrt(expected * (squares + self._freedom * ratio) / freedoms)
 
     def _prior(self, ratios: NDArray) -> VariancePrior:
-        prior = VariancePrior(1, TIME_BLOCKS - 1)
+        prior = VariancePrior(1, _FREEDOM_OF_BLOCKS)
         if len(ratios):
             prior = VariancePrior.fitting(ratios, self._freedom)
         if any(len(sample.signed) == 1 for sample in self._samples):
             # A lone run's blocks are all that is known of its variance, and may miss slow motion.
-            return VariancePrior(max(1, prior.scale), min(prior.freedom, TIME_BLOCKS - 1))
+            return VariancePrior(max(1, prior.scale), min(prior.freedom, _FREEDOM_OF_BLOCKS))
         return prior
 
     def _moments(self, where: Where, shell: NDArray[np.int8]) -> tuple[NDArray, NDArray, NDArray]:

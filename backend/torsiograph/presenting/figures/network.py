@@ -4,11 +4,17 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from torsiograph.analysis.network_details import available
+from torsiograph.analysis.network_tables import BEYOND_NEIGHBOURS
+from torsiograph.analysis.physical import CONTACT_DISTANCE
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.results.network import Network
 from torsiograph.numerics.circular import covariance
+from torsiograph.numerics.ranking import pair_count, share_above
 from torsiograph.presenting import palette
+from torsiograph.presenting.figures import network_physical, network_sampling
 from torsiograph.presenting.figures.gallery import Gallery
+from torsiograph.presenting.figures.network_labels import MATRIX_LABELS, title
 from torsiograph.presenting.figures.parts import (
     by_kind,
     fade_to,
@@ -17,14 +23,6 @@ from torsiograph.presenting.figures.parts import (
     shrunk,
 )
 
-CONTACT_DISTANCE = 12.0
-MATRIX_LABELS = {
-    "inverse": "|Inverse covariance| (1/rad²)",
-    "covariance": "|Covariance| (rad²)",
-    "correlation": "|Correlation|",
-    "partial": "|Partial correlation|",
-    "mi": "Mutual information (nats)",
-}
 _MOST_MARKERS = 5000
 # The covariance is computed again for the figure, so a long run is thinned to this much work.
 _MOST_PRODUCTS = 2e11
@@ -34,6 +32,12 @@ def figures(network: Network) -> Gallery:
     found: Gallery = {"matrix": matrix}
     if network.protein.structure is not None:
         found["contacts"] = contacts
+    if "reproducibility" in available(network):
+        found["replicates"] = network_sampling.replicates
+        found["reproducibility"] = network_sampling.reproducibility
+    if network.protein.structure is not None:
+        found["couplings"] = network_physical.couplings
+        found["profile"] = network_physical.profile
     return found
 
 
@@ -60,7 +64,8 @@ def matrix(network: Network) -> Figure:
 
 def contacts(network: Network) -> Figure:
     """The strongest 3% of backbone edges (above the diagonal) and of χ1–χ1 edges (below it), over
-    the pairs of residues whose Cα atoms are within 12 Å."""
+    the pairs of residues whose Cα atoms are within 12 Å. Residues fewer than 5 apart in sequence,
+    which would take all the places, are left out."""
     protein = network.protein
     size, residue_of = len(protein.residues), protein.dihedrals.residue
     figure = Figure(figsize=(5.6, 6.0))
@@ -75,11 +80,18 @@ def contacts(network: Network) -> Figure:
     )
     area = float(np.clip((220 / size) ** 2, 0.6, 40))
     handles: list = [Patch(color="#DDDDDD", label=f"Cα within {CONTACT_DISTANCE:g} Å")]
-    for kinds, label, marker, color in (
-        ("backbone", "Backbone", "o", palette.BACKBONE),
-        ("chi1-chi1", "χ1–χ1", "X", palette.SIDE_CHAIN),
+    for kinds, members, label, marker, color in (
+        (
+            "backbone",
+            np.flatnonzero(protein.dihedrals.is_backbone),
+            "Backbone",
+            "o",
+            palette.BACKBONE,
+        ),
+        ("chi1-chi1", protein.dihedrals.of_kind("chi1"), "χ1–χ1", "X", palette.SIDE_CHAIN),
     ):
-        wanted = EdgeFilter(top=_MOST_MARKERS, percentile=97, kinds=kinds)
+        count = int(np.clip(share_above(97, pair_count(members, members)), 1, _MOST_MARKERS))
+        wanted = EdgeFilter(top=count, kinds=kinds, separation=BEYOND_NEIGHBOURS)
         ends = np.sort(residue_of[np.array(wanted.choose(protein, network.weights))], axis=0)
         share = "top 3%" if ends.shape[1] < _MOST_MARKERS else f"top {_MOST_MARKERS:,}"
         x, y = ends[::-1] if kinds == "backbone" else ends
@@ -97,10 +109,3 @@ def contacts(network: Network) -> Figure:
     axes.set_title(title(network))
     figure.legend(handles=handles, loc="outside lower center", ncols=4, columnspacing=1)
     return figure
-
-
-def title(network: Network) -> str:
-    """The sampling and the estimator, which a reader needs in order to judge any figure."""
-    runs = len(network.summary["replicates"])
-    sampling = f"{network.summary['frames']:,} frames in {runs} run{'s' * (runs > 1)}"
-    return f"{sampling}; estimator: {network.summary['estimator']}"

@@ -1,0 +1,18 @@
+"""Words that the figures of a network share."""
+
+from torsiograph.model.results.network import Network
+
+MATRIX_LABELS = {
+    "inverse": "|Inverse covariance| (1/rad²)",
+    "covariance": "|Covariance| (rad²)",
+    "correlation": "|Correlation|",
+    "partial": "|Partial correlation|",
+    "mi": "Mutual information (nats)",
+}
+
+
+def title(network: Network) -> str:
+    """The sampling and the estimator, which a reader needs in order to judge any figure."""
+    runs = len(network.summary["replicates"])
+    sampling = f"{network.summary['frames']:,} frames in {runs} run{'s' * (runs > 1)}"
+    return f"{sampling}; estimator: {network.summary['estimator']}"
