@@ -15,7 +15,8 @@ from torsiograph.numerics.compiled import vector_kernel
 from torsiograph.numerics.matrices import mirror_lower
 from torsiograph.numerics.turns import Turns
 
-Single = NDArray[np.float32]
+# Of dtype float32.
+Single = NDArray
 
 _FRAMES_AT_ONCE = 2048
 # A dihedral may move in one block only, and then nothing but rounding is left without it.

@@ -53,8 +53,8 @@ def assemble(
     first, names = pairs.pop("a-b"), [state.name for state in states]
     summary, tables = {**first.summary, "states": names}, dict(first.tables)
     if pairs:
-        tables["distances"] = {"state": np.array(names)}
-        tables["distances"] |= {f"to_{LETTERS[i]}": row for i, row in enumerate(distances)}
+        columns = {f"to_{LETTERS[i]}": row for i, row in enumerate(distances)}
+        tables["distances"] = {"state": np.array(names), **columns}
         others = [f"{pair.findings[1]} See the folder {key}." for key, pair in pairs.items()]
         summary["findings"] = [*first.findings, *others, _closest(names, distances)]
     summary["distances"] = distances.tolist()

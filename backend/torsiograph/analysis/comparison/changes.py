@@ -11,6 +11,7 @@ from scipy.special import stdtr, stdtrit
 
 from torsiograph import progress
 from torsiograph.analysis.comparison.samples import Sample, Where
+from torsiograph.analysis.comparison.states import TIME_BLOCKS
 from torsiograph.analysis.network_tables import MOST_EDGES
 from torsiograph.numerics.moderation import VariancePrior
 from torsiograph.numerics.significance import FALSE_DISCOVERY_RATE, q_values
@@ -24,9 +25,8 @@ _SHELLS = np.array([0, 4.5, 6, NEAR, 10, 12, 14, 17, 20, 25])
 _FAMILY_OF_SHELL = np.searchsorted([0, NEAR], np.append(_SHELLS, np.inf))
 FAMILIES = 3
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 30, 2_000_000
-# Two runs' blocks would give 14 degrees of freedom, were they independent. With that many, other
-# replicates of one state of BPTI pass for changed.
-_FREEDOM_OF_BLOCKS = 8
+# Set so that single replicates of one state of BPTI show no more than 10 changed edges.
+_LEAST_FREEDOM_OF_BLOCKS, _TRUST_IN_BLOCKS = 8, 0.6
 _ENTRIES_AT_ONCE = 1 << 19
 
 
@@ -67,7 +67,8 @@ def find_changes(a: Sample, b: Sample, residue_of: Indices, shells: NDArray[np.i
         counts += np.bincount(families_of(shell[below & np.isfinite(t)]), minlength=FAMILIES)
         rows, columns = np.nonzero(below & (np.nan_to_num(np.abs(t)) > floor))
         found.append((columns, rows + start, t[rows, columns], families_of(shell[rows, columns])))
-        a.release(), b.release()
+        a.release()
+        b.release()
     first, second, t, family = map(np.concatenate, zip(*found, strict=True))
     p = 2 * stdtr(test.freedoms[family], -np.abs(t, dtype=np.float64))
     return Tests(first, second, t, np.nan_to_num(p, nan=1), q_by_family(p, family, counts))
@@ -93,13 +94,15 @@ class _ModeratedTest:
         self._scales = [self._jackknife_scales(side, where, shell) for side in range(2)]
         _, _, ratio = self._moments(where, shell)
         usable = ratio > 0
+        blocks = self._freedom_of_blocks(where, shell)
         priors = [
-            self._prior(ratio[_enough(usable & (families_of(shell) == family), usable)])
+            self._prior(ratio[_enough(usable & (families_of(shell) == family), usable)], blocks)
             for family in range(FAMILIES)
         ]
         self.freedoms = np.array([prior.freedom + self._freedom for prior in priors])
         self._squares = np.array([prior.freedom * prior.scale for prior in priors])
-        a.release(), b.release()
+        a.release()
+        b.release()
 
     def statistic(self, where: Where, shell: NDArray[np.int8]) -> NDArray[np.float32]:
         """Student's t for b − a, or NaN where the estimator leaves no entry."""
@@ -111,14 +114,30 @@ class _ModeratedTest:
         with np.errstate(invalid="ignore", divide="ignore"):
             return difference / np.sqrt(expected * (squares + self._freedom * ratio) / freedoms)
 
-    def _prior(self, ratios: NDArray) -> VariancePrior:
-        prior = VariancePrior(1, _FREEDOM_OF_BLOCKS)
-        if len(ratios):
-            prior = VariancePrior.fitting(ratios, self._freedom)
-        if any(len(sample.signed) == 1 for sample in self._samples):
-            # A lone run's blocks are all that is known of its variance, and may miss slow motion.
-            return VariancePrior(max(1, prior.scale), min(prior.freedom, _FREEDOM_OF_BLOCKS))
-        return prior
+    def _prior(self, ratios: NDArray, freedom_of_blocks: float) -> VariancePrior:
+        if not len(ratios):
+            return VariancePrior(1, freedom_of_blocks)
+        prior = VariancePrior.fitting(ratios, self._freedom)
+        if all(len(sample.signed) > 1 for sample in self._samples):
+            return prior
+        # A lone run's blocks are all that is known of its variance, and may miss slow motion.
+        return VariancePrior(max(1, prior.scale), min(prior.freedom, freedom_of_blocks))
+
+    def _freedom_of_blocks(self, where: Where, shell: NDArray[np.int8]) -> float:
+        """Blocks are trusted the more, the closer their variances keep to the Gaussian ones.
+
+        Those scatter where dihedrals hop between wells, and so do the runs.
+        """
+        freedoms = []
+        for side, sample in enumerate(self._samples):
+            gaussian = self._gaussian(side, where, sample.values(where).mean(axis=0))
+            measured = sample.jackknife[where]
+            ratios = measured / np.where(
+                scales := self._scales[side][shell], scales * gaussian, np.inf
+            )
+            ratios, own = ratios[ratios > 0], (TIME_BLOCKS - 1) * len(sample.signed)
+            freedoms.append(VariancePrior.fitting(ratios, own).freedom if len(ratios) else 0)
+        return max(_LEAST_FREEDOM_OF_BLOCKS, _TRUST_IN_BLOCKS * min(freedoms))
 
     def _moments(self, where: Where, shell: NDArray[np.int8]) -> tuple[NDArray, NDArray, NDArray]:
         """The difference of the means, its expected variance, and the ratio of the variance

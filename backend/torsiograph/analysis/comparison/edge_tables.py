@@ -17,7 +17,7 @@ def edge_table(protein: Protein, a: Sample, b: Sample, tests: Tests) -> Table:
     first, second = where = tests.first[order], tests.second[order]
     return {
         **edge_ends(protein, first, second),
-        **_columns(a.weights(where), b.weights(where), tests.t[order], tests.q[order]),
+        **change_columns(a.weights(where), b.weights(where), tests.t[order], tests.q[order]),
         "signed_a": a.values(where).mean(axis=0),
         "signed_b": b.values(where).mean(axis=0),
     }
@@ -54,7 +54,7 @@ def residue_edge_table(
     return {
         "residue_a": protein.residues.ids[first],
         "residue_b": protein.residues.ids[second],
-        **_columns(sums_a, sums_b, tests.t[best][order], q[order]),
+        **change_columns(sums_a, sums_b, tests.t[best][order], q[order]),
     }
 
 
@@ -62,7 +62,7 @@ def _surest_first(p: NDArray, q: NDArray) -> NDArray[np.intp]:
     return np.lexsort((p, q))[: max(MOST_EDGES, int((q <= FALSE_DISCOVERY_RATE).sum()))]
 
 
-def _columns(weights_a: NDArray, weights_b: NDArray, t: NDArray, q: NDArray) -> Table:
+def change_columns(weights_a: NDArray, weights_b: NDArray, t: NDArray, q: NDArray) -> Table:
     """From each state's weights, replicates × edges. A single run has no spread for the 2σ rule."""
     mean_a, mean_b = weights_a.mean(axis=0), weights_b.mean(axis=0)
     spread_a, spread_b = (

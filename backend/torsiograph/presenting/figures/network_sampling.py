@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from torsiograph.analysis.agreement import HEADLINE_BLOCKS
+from torsiograph.analysis.estimators import MatrixKind
 from torsiograph.analysis.network_details import detail
 from torsiograph.analysis.reproducibility import PERCENTILES, run_matrix
 from torsiograph.model.dihedrals import SYMBOLS
@@ -22,7 +23,7 @@ def replicates(network: Network) -> Figure:
     members = psi if len(psi) > 2 else np.arange(len(network.labels))
     unit = "Replicate" if len(network.replicate_matrices) > 1 else "Half"
     figure = Figure(figsize=(8.4, 4.6))
-    kinds = own, "inverse" if own == "covariance" else "covariance"
+    kinds: list[MatrixKind] = [own, "inverse" if own == "covariance" else "covariance"]
     for axes, kind, color in zip(figure.subplots(1, 2), kinds, ("#08457E", "#A63603"), strict=True):
         first, second = (shrunk(run_matrix(network, number, kind), members) for number in (0, 1))
         image = np.triu(first, 1) + np.tril(second, -1)
