@@ -51,7 +51,8 @@ class StructuralPrior:
             )
 
     def inverse(self, covariance: NDArray, frames: int) -> NDArray:
-        precision, variances = np.zeros_like(covariance), covariance.diagonal().copy()
+        precision = np.zeros(covariance.shape, covariance.dtype)
+        variances = covariance.diagonal().copy()
         for number, around in enumerate(self._neighbourhoods):
             if number % 256 == 0:
                 progress.report("Regularizing", number, len(self._neighbourhoods))

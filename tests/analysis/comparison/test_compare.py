@@ -97,6 +97,12 @@ def test_a_mutant_with_missing_residues_is_estimated_on_what_is_shared(oxidized)
     assert found.edges.difference.abs().max() == 0
 
 
+def test_a_strided_state_is_compared_with_frames_as_far_apart(oxidized):
+    found = tg.compare(oxidized, tg.read_angles(oxidized, stride=3))
+    assert found.edges.difference.abs().max() == 0
+    assert "strides of 1 and 3" in " ".join(found.notes)
+
+
 def test_three_states_through_the_shell(oxidized, reduced, tmp_path):
     states = {"one": oxidized, "two": reduced, "again": oxidized}
     folders = [state.save(tmp_path / name, figures=False) for name, state in states.items()]

@@ -83,6 +83,11 @@ def match_states(results: Sequence[Result], names: Sequence[str]) -> tuple[list[
             f"The runs have {min(lengths):,} to {max(lengths):,} frames. As length alone changes "
             f"a network, each was analysed in windows of {min(lengths):,} frames."
         )
+    if len(set(strides)) > 1:
+        notes.append(
+            f"The states were read with strides of {' and '.join(map(str, strides))}. A run that "
+            "covers more time looks looser, so check that their frames are equally far apart."
+        )
     states = [
         State(name, angles, whole, own, min(lengths), round(max(strides) / stride))
         for name, angles, whole, own, stride in zip(

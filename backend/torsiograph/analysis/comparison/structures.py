@@ -29,9 +29,8 @@ def disulfide_table(a: State, b: State, parts: tuple[Result, Result], residues: 
         distances = np.linalg.norm(frames[:, first] - frames[:, second], axis=2)
         table[f"bonded_{letter}"] = np.array([pair in own for pair in pairs], bool)
         table[f"distance_{letter}"] = distances.mean(axis=0).round(2)
-        if part.kind == "network":
-            weights = part.arrays["weights"][chi1[first], chi1[second]]
-            table[f"weight_{letter}"] = np.where(measured, weights, np.nan)
+        weights = part.arrays["weights"][chi1[first], chi1[second]]
+        table[f"weight_{letter}"] = np.where(measured, weights, np.nan)
     return table | {"stabilization": (stabilization[first] + stabilization[second]) / 2}
 
 
