@@ -93,12 +93,12 @@ def test_the_centre_of_a_star_is_the_hub(by):
     assert 0 < found.hubs[f"{by}_spread"][0] < 0.2 * found.hubs[by][0]
 
 
-@pytest.fixture(scope="module")
-def rerouted():
+@pytest.fixture(scope="module", params=["network", "information"])
+def rerouted(request):
     """The route from A:1 to A:31 runs through A:11 in a, and through A:21 in b."""
     clusters = along([0, 5, 35, 0], 0.25) | along([30, 15, 25, 30], 0.25)
     states = (
-        tg.network(planted.angles(40, [clusters | route] * 3, seed=seed))
+        getattr(tg, request.param)(planted.angles(40, [clusters | route] * 3, seed=seed))
         for seed, route in enumerate([along([0, 10, 30], 0.3), along([0, 20, 30], 0.3)])
     )
     return tg.compare(*states)
@@ -110,7 +110,8 @@ def test_a_comparison_gives_the_change_of_route(rerouted):
     assert table.loc["A:1 A:11 A:31", ["rank_a", "support_a", "support_b"]].tolist() == [1, 3, 0]
     assert table.loc["A:1 A:21 A:31", ["rank_b", "support_a", "support_b"]].tolist() == [1, 0, 3]
     change = found.table("residues").set_index("residue")["usage_change"]
-    assert change[change != 0].to_dict() == {"A:11": -1, "A:21": 1}
+    # Information also sees the indirect coupling of the two ends, which makes one path in ten.
+    assert change[change != 0].to_dict() == pytest.approx({"A:11": -1, "A:21": 1}, abs=0.11)
 
 
 def test_a_comparison_gives_the_change_of_hubs(rerouted):

@@ -73,10 +73,11 @@ def test_a_site_near_a_ligand(oxidized):
     offsets = structure.coordinates[:, None] - structure.coordinates[is_ligand]
     close = np.linalg.norm(offsets, axis=2).min(axis=1) <= 6
     expected = sorted(set(structure.residue[close & ~is_ligand]))
-    assert site(protein, "near:lig", 6).tolist() == expected
-    assert site(protein, "near:A:58,A:20", 6).tolist() == sorted([*expected, 19])
+    assert site([protein], "near:lig", 6).tolist() == expected
+    assert site([oxidized.protein, protein], "near:LIG", 6).tolist() == expected
+    assert site([protein], "near:A:58,A:20", 6).tolist() == sorted([*expected, 19])
     with pytest.raises(tg.TorsiographError, match="Raise --radius"):
-        site(protein, "near:LIG", 0.5)
+        site([protein], "near:LIG", 0.5)
 
 
 def test_residues_in_both_sites_are_left_out(oxidized):

@@ -59,7 +59,7 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
     for source, each in zip(sources, evidence, strict=True):
         runs = source.summary["replicates"]
         samples = progress.track(map(graph, each.samples), "Support", len(sample_rows(runs)))
-        states.append(State(graph(each.pooled), list(samples), runs))
+        states.append(State(source.protein, graph(each.pooled), list(samples), runs))
     settings = {"within": within, "neighbours": neighbours}
     caveats = dict.fromkeys(caveat for each in evidence for caveat in each.caveats)
     notes = [*caveats, *_notes(states, first, second, size)]
@@ -67,6 +67,11 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
 
 
 def _sources(result: Result) -> list[Network | Information]:
+    if isinstance(result, Comparison) and not result.states:
+        a, b = result.names
+        raise ArgumentError(
+            f"This part of a larger comparison keeps no networks. Compare {a} with {b} alone."
+        )
     sources = result.states[:2] if isinstance(result, Comparison) else [result]
     usable = [source for source in sources if isinstance(source, Network | Information)]
     if not usable:

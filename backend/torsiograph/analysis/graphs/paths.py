@@ -130,7 +130,8 @@ def shortest_routes(graph: Graph, sources: Indices, targets: Indices, count: int
 
 
 def _ends(study: Study, from_: str, to: str, radius: float) -> tuple[Indices, Indices, list[str]]:
-    sources, targets = site(study.protein, from_, radius), site(study.protein, to, radius)
+    proteins = [state.protein for state in study.states]
+    sources, targets = site(proteins, from_, radius), site(proteins, to, radius)
     shared = np.intersect1d(sources, targets)
     if len(shared) in (len(sources), len(targets)):
         raise SelectionError(

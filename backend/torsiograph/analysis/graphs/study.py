@@ -20,6 +20,7 @@ _INHERITED = ("frames", "replicates", "dihedrals", "disulfides", "estimator", "s
 
 @dataclass(frozen=True)
 class State:
+    protein: Protein
     graph: Graph
     samples: list[Graph]
     runs: list[int]

@@ -82,9 +82,11 @@ def _amount(result: Result) -> Iterator[Check]:
 
 
 def _network(result: Result) -> Iterator[Check]:
-    """A network has judged itself, in a sentence."""
-    sentence = result.summary["sampling"]
-    yield Check("is enough for the strongest" in sentence, sentence, "is not enough" in sentence)
+    """A network has judged itself in a sentence, unless it is a state of a comparison."""
+    if sentence := result.summary.get("sampling"):
+        yield Check(
+            "is enough for the strongest" in sentence, sentence, "is not enough" in sentence
+        )
 
 
 def _pooled(result: Result) -> Iterator[Check]:
