@@ -41,6 +41,8 @@ def test_repeating_changes_nothing_and_undoing_leaves_nothing(home, viewer):
 def test_pymol_runs_the_users_own_start_up_file_as_well(home, program, own):
     (home / own).parent.mkdir(parents=True, exist_ok=True)
     (home / own).write_text("print('my own ' + 'settings')")
+    if b"my own settings" not in subprocess.check_output([program("pymol"), "-cq"], cwd="/"):
+        pytest.skip(f"this PyMOL is too old to read {own}")
     before = contents(home)
     main(["install", "pymol"])
     assert contents(home).items() > before.items()

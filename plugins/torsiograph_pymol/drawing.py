@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from functools import lru_cache
 from typing import Any, Sequence
 
@@ -41,27 +42,34 @@ def follow() -> bool:
     """Move each drawing whose molecule has moved or shows another state. Says if any did."""
     names, moved = cmd.get_names(), False
     for name, drawing in stored("drawings").items():
-        if name in names and drawing["object"] in names:
-            atoms, points = _pose(drawing)
+        if name not in names or drawing["object"] not in names:
+            continue
+        if (pose := _pose(drawing["object"])) != drawing["pose"]:
+            drawing["pose"] = pose
             # After atoms were added or removed, the indices mean other atoms.
-            if atoms == drawing["pose"][0] and points != drawing["pose"][1]:
+            if _sample_of_atoms(drawing) == drawing["atoms"]:
                 _place(name, drawing)
                 moved = True
     return moved
 
 
-def _pose(drawing: dict[str, Any]) -> tuple[Any, Any]:
-    """Which atoms the first and last cylinders join, and where: a cheap sign of any change."""
+def _pose(molecule: str) -> tuple[int, Any]:
+    """Changes when any atom moves. It selects nothing: that would discard a ray-traced picture."""
+    state = molecules.shown_state(molecule)
+    points = cmd.get_coordset(molecule, state, copy=0)
+    return 0 if points is None else zlib.crc32(points), cmd.get_object_matrix(molecule, state)
+
+
+def _sample_of_atoms(drawing: dict[str, Any]) -> list[Any]:
     molecule, cylinders = drawing["object"], drawing["cylinders"]
     sample = molecules.by_index(molecule, [*cylinders[0][:2], *cylinders[-1][:2]])
     atoms = [cmd.count_atoms(molecules.whole(molecule))]
     cmd.iterate(sample, "add((rank, name))", space={"add": atoms.append})
-    points = cmd.get_coords(sample, molecules.shown_state(molecule))
-    return atoms, None if points is None else points.tolist()
+    return atoms
 
 
 def _place(name: str, drawing: dict[str, Any]) -> None:
-    drawing["pose"] = _pose(drawing)
+    drawing.update(pose=_pose(drawing["object"]), atoms=_sample_of_atoms(drawing))
     points = molecules.positions(drawing["object"])
     shapes: list[float] = []
     for first, second, radius, color in drawing["cylinders"]:

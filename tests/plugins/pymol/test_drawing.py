@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import torsiograph as tg
 from tests.support import data
@@ -148,8 +149,6 @@ def test_clearing_spares_what_the_user_did_meanwhile(opened):
 
 
 def test_the_legend_is_in_the_corner_and_leaves_the_view_alone(opened, tmp_path):
-    from PIL import Image
-
     opened("cmd.tg_clear(); cmd.orient(); cmd.turn('y', 50); cmd.zoom()")
     view = opened("cmd.get_view()")
     assert opened("cmd.tg_draw(kinds='chi1-chi1'); cmd.get_view()") == view
@@ -177,7 +176,7 @@ def test_real_files_that_pymol_reads_in_its_own_way(pymol, shared, case, tmp_pat
     protein = tg.read_angles(topology).protein
     noise = np.random.default_rng(0).normal(0, 0.3, (60, len(protein.labels)))
     network = tg.network(tg.Angles.from_arrays([noise], labels=protein.labels), matrix="covariance")
-    result = replace(network, protein=protein, parts={}).save(tmp_path / "noise", figures=False)
+    result = replace(network, protein=protein).save(tmp_path / "noise", figures=False)
     pymol("cmd.load(file, 'real'); cmd.tg_load(result, 'real')", file=topology, result=result)
     edges = pymol("cmd.tg_draw(top=300)")
     points = {

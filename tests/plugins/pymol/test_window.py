@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import torsiograph as tg
 from tests.support import data
@@ -189,3 +190,14 @@ def test_a_backend_that_dies_during_a_job_is_reported(shown, tmp_path):
         process.kill()
         shown.until(f"{IDLE} and 'stopped before it answered' in panel.message.toPlainText()")
     assert len(shown("cmd.tg_disconnect(); cmd.tg_draw(top=4)")) == 4
+
+
+def test_a_ray_traced_picture_stays_on_the_screen(shown, tmp_path):
+    """PyMOL drops it whenever a selection is evaluated, so our timers must evaluate none."""
+    wait = "ticks = []; QtCore.QTimer.singleShot(500, lambda: ticks.append(1))"
+    shown(wait)
+    shown.until("ticks")
+    shown(f"cmd.ray(64, 48); {wait}")
+    shown.until("ticks")
+    shown("cmd.png(png, prior=1)", png=tmp_path / "prior.png")
+    assert Image.open(tmp_path / "prior.png").size == (64, 48)
