@@ -15,7 +15,7 @@ from torsiograph.editing.geometry import distance
 from torsiograph.editing.revision import Extras, Revision
 from torsiograph.model.atoms import Atoms
 from torsiograph.reading.files import open_text
-from torsiograph.storage.pdb import _hybrid_36 as hybrid_36
+from torsiograph.storage.pdb import hybrid_36
 
 _ATOM = ("ATOM", "HETATM")
 _OF_AN_ATOM = ("ANISOU", "SIGATM", "SIGUIJ")

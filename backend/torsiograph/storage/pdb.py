@@ -22,16 +22,16 @@ def pdb_text(structure: Structure, b_factors: NDArray | None = None) -> str:
         letter, segment = (chain, "") if len(chain) == 1 else ("", chain)
         name = name if len(name) > 3 or len(element) > 1 else f" {name}"
         lines.append(
-            f"{'ATOM' if residue >= 0 else 'HETATM':6}{_hybrid_36(serial, 5)} {name:4.4} "
+            f"{'ATOM' if residue >= 0 else 'HETATM':6}{hybrid_36(serial, 5)} {name:4.4} "
             f"{residue_name:>3}{' ' * (len(residue_name) < 4)}"[:21]
-            + f"{letter:1}{_hybrid_36(number, 4)}{icode:1.1}   "
+            + f"{letter:1}{hybrid_36(number, 4)}{icode:1.1}   "
             + "".join(f"{value:8.3f}"[:8] for value in point)
             + f"  1.00{f'{b_factor:6.2f}':.6}      {segment:4.4}{element:>2.2}"
         )
     return "\n".join([*lines, "END", ""])
 
 
-def _hybrid_36(number: int, width: int) -> str:
+def hybrid_36(number: int, width: int) -> str:
     """The PDB's way to fit large numbers: after 9999 comes A000."""
     if number < 10**width:
         return f"{number:{width}d}"[-width:]
