@@ -14,6 +14,8 @@ def compare(
     jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None,
 ) -> Outcome:
     """Find what changes between states, and which residues loosen or stiffen."""
-    from torsiograph.analysis.comparison.compare import compare
+    from torsiograph.analysis.comparison.compare import compare, names_for
+    from torsiograph.storage.folders import load
 
-    return destination.store(compare(result_a, result_b, *more, jobs=jobs))
+    folders = result_a, result_b, *more
+    return destination.store(compare(*map(load, folders), names=names_for(folders), jobs=jobs))

@@ -1,6 +1,5 @@
 """What a mutation, a ligand or a disulfide changes."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,17 +7,14 @@ from torsiograph import parallel
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.model.results.base import Result
 from torsiograph.model.results.compare import LETTERS, Comparison
-from torsiograph.storage.folders import load
-
-Source = Result | str | os.PathLike[str]
 
 _COMPARABLE = ("network", "information", "angles")
 
 
 def compare(
-    *states: Source, names: Sequence[str] | None = None, jobs: int | None = None
+    *states: Result, names: Sequence[str] | None = None, jobs: int | None = None
 ) -> Comparison:
-    """Compare two or more states of a protein, given as results or as their folders.
+    """Compare two or more states of a protein, given as one result for each.
 
     Differences are the later state minus the earlier. `names` stand in sentences and figures.
     """
@@ -26,45 +22,33 @@ def compare(
         raise ArgumentError(
             f"compare takes 2 to {len(LETTERS)} results, one for each state, not {len(states)}."
         )
-    results = [_result(state) for state in states]
-    names = _names(states, results) if names is None else list(names)
+    for state in states:
+        if not isinstance(state, Result):
+            raise ArgumentError(
+                f"compare needs results, not a {type(state).__name__}. Give each state as an "
+                "argument of its own, and open a folder with load."
+            )
+    if names is None:
+        topologies = (Path(state.summary["inputs"].get("topology") or "") for state in states)
+        names = names_for([path.parent / path.stem for path in topologies])
     if len(names) != len(states) or len(set(names)) != len(names):
         raise ArgumentError(f"Give {len(states)} different names, one for each state.")
     with parallel.using(jobs=jobs):
-        if _kind(results, names) == "information":
+        if _kind(states, names) == "information":
             from torsiograph.analysis.comparison.information import compare_information
 
-            return compare_information(results, names)
+            return compare_information(states, names)
         from torsiograph.analysis.comparison.networks import compare_networks
 
-        return compare_networks(results, names)
+        return compare_networks(states, names)
 
 
-def _result(state: Source) -> Result:
-    if isinstance(state, str | os.PathLike):
-        return load(state)
-    if not isinstance(state, Result):
-        raise ArgumentError(
-            f"compare needs results or their folders, not a {type(state).__name__}. "
-            "Give each state as an argument of its own."
-        )
-    return state
-
-
-def _names(states: Sequence[Source], results: Sequence[Result]) -> list[str]:
-    """The shortest that tell the states apart: from their folders or topologies, or letters."""
-    paths = [
-        Path(result.summary["inputs"].get("topology", "") if state is result else str(state))
-        for state, result in zip(states, results, strict=True)
-    ]
-    short = [
-        path.stem if state is result else path.name
-        for state, result, path in zip(states, results, paths, strict=True)
-    ]
-    for names in short, [f"{path.parent.name}/{path.name}" for path in paths]:
-        if all(short) and len(set(names)) == len(names):
+def names_for(paths: Sequence[Path]) -> list[str]:
+    """The shortest ends of their paths that tell the states apart, or else letters."""
+    for names in [p.name for p in paths], [f"{p.parent.name}/{p.name}" for p in paths]:
+        if all(path.name for path in paths) and len(set(names)) == len(names):
             return names
-    return [f"state {letter}" for letter in LETTERS[: len(states)]]
+    return [f"state {letter}" for letter in LETTERS[: len(paths)]]
 
 
 def _kind(results: Sequence[Result], names: Sequence[str]) -> str:
