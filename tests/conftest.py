@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,24 @@ def program():
         return Path(found)
 
     return find
+
+
+@pytest.fixture(scope="session")
+def results(oxidized, reduced, tmp_path_factory):
+    """A folder with `oxidized` and `reduced`, whose name would run as Tcl if it could."""
+    folder = tmp_path_factory.mktemp("results") / "Zoë's [exit] $runs, {(new) \""
+    for name, network in ("oxidized", oxidized), ("reduced", reduced):
+        network.save(folder / name, figures=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def screen(program):
+    """The DISPLAY of a virtual screen."""
+    ours, theirs = os.pipe()
+    command = [program("Xvfb"), "-displayfd", str(theirs), "-screen", "0", "1500x900x24"]
+    with subprocess.Popen(command, pass_fds=[theirs], stderr=subprocess.DEVNULL) as server:
+        os.close(theirs)
+        with os.fdopen(ours) as number:
+            yield f":{number.readline().strip()}"
+        server.terminate()

@@ -91,7 +91,7 @@ def report(molecule: str) -> tuple[str, list[int]]:
     cmd.iterate_state(state, solute(molecule), f"add(({_ROW}))", space={"add": rows.append})
     if not rows:
         raise PluginError(f"The object {molecule} holds no protein. Choose another.")
-    order = _chain_order([row[-1] for row in rows])
+    order = chain_order([row[-1] for row in rows])
     *values, numbered, _ = zip(*(rows[place] for place in order))
     columns = dict(zip(_COLUMNS, values))
     columns["icode"] = tuple(text.lstrip("-0123456789") for text in numbered)
@@ -127,7 +127,7 @@ def _frame(molecule: str, state: int, order: list[int]) -> bytes:
     return points[order].astype("<f4").tobytes()
 
 
-def _chain_order(ranks: list[int]) -> list[int]:
+def chain_order(ranks: list[int]) -> list[int]:
     """PyMOL sorts by residue number, which shuffles chains whose numbers repeat or wrap around.
 
     The file's order is in `rank`, unless atoms have been added or objects merged since.

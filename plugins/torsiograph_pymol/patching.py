@@ -28,7 +28,7 @@ def ask(molecule: str, method: str, **parameters: Any) -> Answer:
     )
     if not rows:
         raise PluginError(f"The object {molecule} holds no protein. Choose another.")
-    rows = [rows[place] for place in molecules._chain_order([row[9] for row in rows])]
+    rows = [rows[place] for place in molecules.chain_order([row[9] for row in rows])]
     columns = dict(zip(_COLUMNS, zip(*rows)))
     columns["icode"] = tuple(row[8].lstrip("-0123456789") for row in rows)
     points = b"".join(struct.pack("<3f", *row[10:13]) for row in rows)

@@ -155,7 +155,9 @@ def _edit(molecule: str, action: str, first: str, second: str) -> str:
         cmd.deselect()
         whole = molecules.whole(molecule)
         if cmd.count_states(whole) == 1:
-            edit = _Edit(molecule, cmd.get_session(molecule, partial=1), None)
+            # Restoring a partial session's colour table makes PyMOL 2.5 crash at the next save.
+            before = {**cmd.get_session(molecule, partial=1), "colors": []}
+            edit = _Edit(molecule, before, None)
         else:
             edit = _Edit(cmd.get_unused_name(f"{molecule}_edited", 0), None, molecule)
             cmd.create(edit.molecule, whole, molecules.shown_state(molecule), 1, zoom=0)

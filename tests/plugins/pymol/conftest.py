@@ -1,6 +1,3 @@
-import os
-import subprocess
-
 import pytest
 
 from tests.support import data
@@ -24,17 +21,6 @@ def start_pymol(program, tmp_path_factory):
         return PyMOL(program("pymol"), home, display)
 
     return start
-
-
-@pytest.fixture(scope="session")
-def screen(program):
-    ours, theirs = os.pipe()
-    command = [program("Xvfb"), "-displayfd", str(theirs), "-screen", "0", "1400x900x24"]
-    with subprocess.Popen(command, pass_fds=[theirs], stderr=subprocess.DEVNULL) as server:
-        os.close(theirs)
-        with os.fdopen(ours) as number:
-            yield f":{number.readline().strip()}"
-        server.terminate()
 
 
 @pytest.fixture(scope="session")
@@ -64,15 +50,6 @@ def window(_windowed):
     _windowed.until("not plugin('jobs').running")
     _windowed(_FRESH)
     return _windowed
-
-
-@pytest.fixture(scope="session")
-def results(oxidized, reduced, tmp_path_factory):
-    """Saved networks, `oxidized` and `reduced`, in a folder with an awkward name."""
-    folder = tmp_path_factory.mktemp("results") / "Zoë's runs, (new)"
-    for name, network in ("oxidized", oxidized), ("reduced", reduced):
-        network.save(folder / name, figures=False)
-    return folder
 
 
 @pytest.fixture

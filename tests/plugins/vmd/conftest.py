@@ -1,18 +1,6 @@
-import os
-import subprocess
-
 import pytest
 
 from tests.support.tcl import Interpreter, Vmd
-
-
-@pytest.fixture(scope="session")
-def results(oxidized, reduced, tmp_path_factory):
-    """A folder with `oxidized` and `reduced`, whose name would run as Tcl if it could."""
-    folder = tmp_path_factory.mktemp("results") / 'my [exit] $runs, {é "'
-    for name, result in ("oxidized", oxidized), ("reduced", reduced):
-        result.save(folder / name, figures=False)
-    return folder
 
 
 @pytest.fixture
@@ -32,16 +20,6 @@ def vmd(text_mode):
     """VMD in text mode, with no molecules."""
     text_mode.reset()
     return text_mode
-
-
-@pytest.fixture(scope="session")
-def screen(program):
-    reading, writing = os.pipe()
-    command = [program("Xvfb"), "-displayfd", str(writing), "-screen", "0", "1500x900x24"]
-    with subprocess.Popen(command, pass_fds=[writing]) as server, os.fdopen(reading) as number:
-        os.close(writing)
-        yield f":{number.readline().strip()}"
-        server.terminate()
 
 
 @pytest.fixture(scope="session")
