@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -14,6 +15,8 @@ import torsiograph as tg
 from tests.support.shell import contents
 from torsiograph import scratch
 from torsiograph.storage.csv_tables import column_types, parse_csv, write_csv
+from torsiograph.storage.files import check_file
+from torsiograph.storage.folders import save
 
 
 @pytest.fixture
@@ -45,10 +48,14 @@ def test_the_stored_structure_has_the_same_ids_and_angles(saved, oxidized):
     np.testing.assert_allclose(again.degrees()[0], oxidized.angles.degrees()[0], atol=0.01)
 
 
-def test_overwriting_keeps_the_users_own_files(saved, reduced):
-    (saved / "thoughts.txt").write_text("mine")
+@pytest.mark.parametrize(
+    "name", ["thoughts.txt", "runs/1/md.log", "figures/paper.pdf", "angles/a.py", "protein/b.npy"]
+)
+def test_overwriting_keeps_the_users_own_files(saved, reduced, name):
+    (saved / name).parent.mkdir(parents=True, exist_ok=True)
+    (saved / name).write_text("mine")
     reduced.save(saved, overwrite=True, figures=False)
-    assert (saved / "thoughts.txt").read_text() == "mine"
+    assert (saved / name).read_text() == "mine"
     assert len(tg.load(saved).summary["disulfides"]) == 2
 
 
@@ -111,3 +118,39 @@ def test_text_in_tables_stays_text(tmp_path_factory, cells):
     assert not any(row[0].startswith(("=", "+", "-", "@", "\t", "\r")) for row in rows)
     assert {row[1] for row in rows} == {"true"}
     np.testing.assert_equal(parse_csv(path.read_bytes(), column_types(table)), table)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file stops a folder from moving")
+def test_a_log_inside_a_result_goes_on_after_overwriting(saved, reduced):
+    with (saved / "run.log").open("w") as log:
+        reduced.save(saved, overwrite=True, figures=False)
+        log.write("done")
+    assert (saved / "run.log").read_text() == "done"
+
+
+@pytest.mark.parametrize("name", ["angles", "figures"])
+def test_a_part_of_a_result_is_no_destination(saved, reduced, name):
+    with pytest.raises(tg.TorsiographError, match="belongs to the result"):
+        reduced.save(saved / name, overwrite=True, figures=False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_linked_result_is_replaced_where_it_lies(tmp_path, saved, reduced):
+    (tmp_path / "link").symlink_to(saved)
+    reduced.save(tmp_path / "link", overwrite=True, figures=False)
+    assert (tmp_path / "link").is_symlink()
+    assert len(tg.load(saved).summary["disulfides"]) == 2
+
+
+def test_the_slower_of_two_writers_replaces_nothing(tmp_path, oxidized, reduced):
+    with pytest.raises(tg.TorsiographError, match="already exists"):
+        save(oxidized, tmp_path / "a", decorate=lambda *_: save(reduced, tmp_path / "a"))
+    assert len(tg.load(tmp_path / "a").summary["disulfides"]) == 2
+    assert list(tmp_path.iterdir()) == [tmp_path / "a"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_a_pipe_is_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(tg.TorsiographError, match="pipe"):
+        check_file(tmp_path / "pipe", overwrite=True)

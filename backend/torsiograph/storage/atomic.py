@@ -31,9 +31,14 @@ def replacing(target: Path) -> Iterator[Path]:
             target.rename(workshop / "old" / target.name)
         draft.replace(target)
     except OSError as error:
+        cure = (
+            "Close any program that has it open, check its permissions,"
+            if isinstance(error, PermissionError)
+            else "Free some disk space"
+        )
         raise StorageError(
             f"Could not write {target}: {error.strerror or error}. "
-            "Free some disk space or choose another place; nothing was changed."
+            f"{cure} or choose another place; nothing was changed."
         ) from error
     finally:
         _dismantle(workshop)

@@ -25,7 +25,8 @@ FORMAT = 1
 SUMMARY = "summary.json"
 _FOLDER_ENTRIES = ("format", "kind", "version", "contents")
 # Files that torsiograph makes from a result; they go when it is replaced.
-_DERIVED = {"protein", "structure.pdb", "figures", "report.html", "angles.csv"}
+_SUBFOLDERS = {"protein": r"protein\.json|(coordinates|frames)\.npy", "figures": r".*\.(png|svg)"}
+_DERIVED = {*_SUBFOLDERS, "structure.pdb", "report.html", "angles.csv"}
 
 
 def save(
@@ -43,22 +44,19 @@ def save(
         if decorate is not None:
             decorate(result, draft)
         progress.report("Saving", 1, 1)
+        # Another writer may have finished meanwhile.
         check_destination(folder, overwrite)
-        _carry_users_files(folder, draft)
+        if is_result(folder):
+            _carry_users_files(folder, draft)
     return folder
 
 
 def check_destination(folder: Path, overwrite: bool) -> None:
     """Refuse a folder that `save` would refuse, so that no work is wasted."""
-    atomic.clear_abandoned(folder.resolve().parent)
     if Path.cwd().is_relative_to(folder.resolve()):
         raise StorageError(f"{folder} holds the current folder. Name a new folder for the result.")
-    existing = next(path for path in folder.resolve().parents if path.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise StorageError(
-            f"Cannot write {folder}: {existing} is not a folder that you may write to. "
-            "Choose another place."
-        )
+    _check_place(folder)
+    atomic.clear_abandoned(folder.resolve().parent)
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     if not is_result(folder):
@@ -69,6 +67,25 @@ def check_destination(folder: Path, overwrite: bool) -> None:
     if not overwrite:
         raise StorageError(
             f"{folder} already exists. Choose another name, or replace it with --overwrite."
+        )
+
+
+def _check_place(folder: Path) -> None:
+    place = folder.resolve()
+    # Unlike Path.exists, this takes a folder that may not be entered for one that is absent.
+    existing = next((path for path in place.parents if os.access(path, os.F_OK)), place.parent)
+    if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
+        raise StorageError(
+            f"Cannot write {folder}: {existing} is not a folder that you may write to. "
+            "Choose another place."
+        )
+    if os.path.ismount(place):
+        raise StorageError(f"{folder} is a whole disk or volume. Name a new folder inside it.")
+    if place.is_dir() and not os.access(place, os.W_OK):
+        raise StorageError(f"{folder} is read-only. Choose another name, or allow writing to it.")
+    if is_result(place.parent) and place.name in _own_entries(place.parent):
+        raise StorageError(
+            f"{folder} belongs to the result in {place.parent}. Choose another name."
         )
 
 
@@ -99,7 +116,9 @@ def _write(result: Result, folder: Path, inherited: Protein | None) -> None:
         write_protein(folder / "protein", result.protein)
         if result.protein.structure is not None:
             text = pdb_text(result.protein.structure)
-            (folder / "structure.pdb").write_text(text, encoding="ascii", errors="replace")
+            (folder / "structure.pdb").write_text(
+                text, encoding="ascii", errors="replace", newline="\n"
+            )
     for name, table in result.tables.items():
         write_csv(folder / f"{name}.csv", [table])
     for name, array in progress.track(result.arrays.items(), "Saving", len(result.arrays)):
@@ -152,23 +171,47 @@ def _read_summary(folder: Path) -> dict[str, Any]:
     return msgspec.json.decode((folder / SUMMARY).read_bytes(), type=dict)
 
 
+def _own_entries(folder: Path) -> set[str]:
+    """The names that torsiograph uses at the top of this result."""
+    contents = _read_summary(folder)["contents"]
+    tables = (f"{name}.csv" for name in contents["tables"])
+    arrays = (f"{name}.npy" for name in contents["arrays"])
+    return {SUMMARY, *_DERIVED, *contents["parts"], *tables, *arrays}
+
+
+def _users_files(folder: Path) -> Iterator[Path]:
+    ours = _own_entries(folder)
+    for entry in folder.iterdir():
+        if entry.name not in ours:
+            yield entry
+        elif entry.name in _SUBFOLDERS and entry.is_dir():
+            own = _SUBFOLDERS[entry.name]
+            yield from (each for each in entry.iterdir() if not re.fullmatch(own, each.name))
+        elif is_result(entry):
+            yield from _users_files(entry)
+
+
 def _carry_users_files(earlier: Path, draft: Path) -> None:
     """What the user has put into an earlier result survives its replacement."""
-    if not is_result(earlier):
-        return
-    contents = _read_summary(earlier)["contents"]
-    ours = {SUMMARY, *_DERIVED, *contents["parts"]}
-    ours |= {f"{name}.csv" for name in contents["tables"]}
-    ours |= {f"{name}.npy" for name in contents["arrays"]}
-    for entry in earlier.iterdir():
-        if entry.name in ours:
-            continue
-        if (draft / entry.name).exists():
+    for entry in _users_files(earlier):
+        place = draft / entry.relative_to(earlier)
+        if place.exists():
             raise StorageError(f"The new result would overwrite your own {entry}. Move it away.")
-        if entry.is_dir() and not entry.is_symlink():
-            shutil.copytree(entry, draft / entry.name, symlinks=True)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        if entry.is_symlink():
+            shutil.copy2(entry, place, follow_symlinks=False)
+        elif entry.is_dir():
+            shutil.copytree(entry, place, symlinks=True, copy_function=_link_or_copy)
         else:
-            shutil.copy2(entry, draft / entry.name, follow_symlinks=False)
+            _link_or_copy(entry, place)
+
+
+def _link_or_copy(original: str | Path, place: str | Path) -> None:
+    """A link costs no space, and a log or trajectory that is still being written stays whole."""
+    try:
+        os.link(original, place)
+    except OSError:
+        shutil.copy2(original, place)
 
 
 def _damaged(path: Path, error: Exception) -> StorageError:
