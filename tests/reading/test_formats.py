@@ -4,12 +4,14 @@ import gzip
 import shutil
 import struct
 import subprocess
+from pathlib import Path
 
 import gemmi
 import MDAnalysis
 import mdtraj
 import numpy as np
 import pytest
+from scipy.io import netcdf_file
 
 import torsiograph as tg
 from benchmarks import recipe
@@ -51,15 +53,17 @@ def test_a_cut_file_gives_its_whole_frames(tmp_path, extension, missing):
     assert "11 whole frames" in " ".join(angles.notes)
 
 
+@pytest.mark.filterwarnings("ignore")
 def test_trr_frames_without_positions_are_skipped(tmp_path):
     frames = bpti(6)
     with MDAnalysis.lib.formats.libmdaxdr.TRRFile(str(tmp_path / "run.trr"), "w") as file:
         for xyz, box in zip(frames.xyz.copy(), frames.unitcell_vectors, strict=True):
             file.write(xyz.copy(), None, None, box, 0, 0, 0, len(xyz))
             file.write(None, xyz, None, box, 0, 0, 0, len(xyz))
-    angles = tg.read_angles(TOPOLOGY, tmp_path / "run.trr")
-    assert_measures(angles, frames)
-    assert "skipped 6 frames" in angles.notes[0]
+    universe = MDAnalysis.Universe(TOPOLOGY, tmp_path / "run.trr")
+    for angles in tg.read_angles(TOPOLOGY, tmp_path / "run.trr"), tg.read_angles(universe):
+        assert_measures(angles, frames)
+        assert "skipped 6 frames" in angles.notes[0]
 
 
 def test_big_endian_dcd(tmp_path):
@@ -113,11 +117,12 @@ def test_psf_keeps_segments_and_insertion_codes(tmp_path):
     assert ["PROA:13A", "PROA:38"] in angles.summary["disulfides"]
 
 
-def test_prmtop_counts_from_one(tmp_path):
+@pytest.mark.parametrize("title", ["TITLE", "CTITLE"])
+def test_prmtop_counts_from_one(tmp_path, title):
     frame = bpti(1)
     residues = list(frame.topology.residues)
     sections = {
-        "TITLE": ("20a4", ["test"]),
+        title: ("20a4", ["test"]),
         "POINTERS": ("10I8", [frame.n_atoms, *[0] * 10, len(residues), *[0] * 19]),
         "ATOM_NAME": ("20a4", [atom.name for atom in frame.topology.atoms]),
         "RESIDUE_LABEL": ("20a4", [residue.name for residue in residues]),
@@ -141,8 +146,9 @@ def test_tpr_keeps_the_users_numbers(tmp_path, program):
     written(tmp_path / "a.pdb", molecules.pdb_text(rows))
     written(tmp_path / "a.mdp", "integrator = steep\n")
     for words in (
-        "pdb2gmx -f a.pdb -ff amber99sb-ildn -water none -ignh -o b.gro",
+        "pdb2gmx -f a.pdb -ff amber99sb-ildn -water spc -ignh -o b.gro",
         "editconf -f b.gro -box 8 -o c.gro",
+        "solvate -cp c.gro -maxsol 30 -p topol.top -o c.gro",
         "grompp -f a.mdp -c c.gro -o a.tpr -maxwarn 5",
     ):
         subprocess.run(
@@ -152,6 +158,7 @@ def test_tpr_keeps_the_users_numbers(tmp_path, program):
     angles = tg.read_angles(tmp_path / "é.TPR", tmp_path / "c.gro")
     assert angles.summary["disulfides"][1] == ["A:314", "A:338"]
     assert angles.labels == tg.read_angles(tmp_path / "c.gro").labels
+    assert angles.notes == ["Left out what is not protein: 30 SOL."]
 
 
 @pytest.mark.parametrize(
@@ -174,3 +181,54 @@ def test_mdtraj_without_residue_numbers_counts_from_one():
         for atom in old.atoms:
             system.add_atom(atom.name, atom.element, residue)
     assert_measures(tg.read_angles(mdtraj.Trajectory(frames.xyz, system)), frames)
+
+
+def test_mdtraj_keeps_a_files_own_residue_zero(tmp_path):
+    text = molecules.gro_text(molecules.atoms(number=lambda atom: atom["number"] - 1))
+    path = written(tmp_path / "a.gro", text.replace("0.0   0.0   0.0", "9.0   9.0   9.0"))
+    assert tg.read_angles(mdtraj.load(path)).labels[0] == ("A:0", "psi")
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [("nc", "mdcrd"), ("nc", "run.crd"), ("mdcrd", "run.trj"), ("mdcrd", "run.mdcrd.gz")],
+)
+def test_amber_trajectories_as_users_name_them(tmp_path, monkeypatch, kind, name):
+    def refuse(*_):
+        raise OSError("as on Windows")
+
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    bpti().save(tmp_path / f"saved.{kind}")
+    data = (tmp_path / f"saved.{kind}").read_bytes()
+    (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+    assert_measures(tg.read_angles(TOPOLOGY, tmp_path / name), bpti())
+
+
+def test_netcdf_scale_factor(tmp_path):
+    bpti().save(tmp_path / "run.nc")
+    with netcdf_file(tmp_path / "run.nc", "a", mmap=False) as file:
+        file.variables["coordinates"][:] /= 8
+        file.variables["coordinates"].scale_factor = 8.0
+    assert_measures(tg.read_angles(TOPOLOGY, tmp_path / "run.nc"), bpti())
+
+
+@pytest.mark.parametrize(("name", "cure"), [("topol.top", "GRO, PDB or TPR"), ("a.pqr", "PSF")])
+def test_a_topology_of_another_kind_names_the_cure(tmp_path, name, cure):
+    with pytest.raises(tg.TorsiographError, match=f"{name} is not a.*{cure}"):
+        tg.read_angles(written(tmp_path / name, "[ system ]\n"), bpti())
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_universe_without_names():
+    with pytest.raises(tg.TorsiographError, match="no atom or residue names"):
+        tg.read_angles(MDAnalysis.Universe.empty(5, trajectory=True))
+
+
+@pytest.mark.parametrize("extension", ["xtc", "trr", "dcd", "nc"])
+def test_a_file_that_changes_once_it_is_open(tmp_path, extension):
+    path = tmp_path / f"run.{extension}"
+    bpti(12).save(path)
+    grown = tg.read_angles(TOPOLOGY, path, check_size=lambda *_: bpti().save(path))
+    assert_measures(grown, bpti(12))
+    with pytest.raises(tg.TorsiographError, match=r"run.* moved or rewritten"):
+        tg.read_angles(TOPOLOGY, path, check_size=lambda *_: bpti(3).save(path))

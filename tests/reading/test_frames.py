@@ -153,3 +153,31 @@ def test_results_that_are_not_replicates(oxidized, reduced):
 def test_threads_change_nothing():
     one, many = (tg.read_angles(TOPOLOGY, RUNS[0], jobs=jobs) for jobs in (1, 5))
     np.testing.assert_array_equal(one.replicates[0], many.replicates[0])
+
+
+def test_a_hydrogen_in_the_place_of_a_heavy_atom(read):
+    frames = bpti()
+    carbon, oxygen = (frames.topology.select(f"resSeq 47 and name {n}") for n in ("CB", "OG"))
+    frames.xyz[:, oxygen] += 0.24 * (frames.xyz[:, carbon] - frames.xyz[:, oxygen])
+    with pytest.raises(tg.TorsiographError, match=r"atom order.*CB-OG at SER 47 stays 1.1 Å"):
+        read(frames)
+
+
+def test_swapped_carbonyls_are_not_taken_for_gaps(read):
+    frames = bpti()
+    carbons, oxygens = (frames.topology.select(f"name {name}") for name in "CO")
+    frames.xyz[:, np.r_[carbons, oxygens]] = frames.xyz[:, np.r_[oxygens, carbons]]
+    with pytest.raises(tg.TorsiographError, match=r"atom order.*CA-C at ARG 1 stays 2.4 Å"):
+        read(frames)
+
+
+def test_one_run_given_twice_is_noted():
+    once = tg.read_angles(TOPOLOGY, RUNS)
+    assert once.notes == []
+    for twice in tg.read_angles(TOPOLOGY, [*RUNS, RUNS[0]]), tg.read_angles(once, once):
+        assert twice.notes[0].startswith("Replicates 1 and 4")
+
+
+def test_trajectories_with_other_disulfides_are_noted():
+    angles = tg.read_angles(TOPOLOGY, [RUNS[0], example("reduced")[1][0]])
+    assert "differ in their disulfides (A:14–A:38)" in angles.notes[0]

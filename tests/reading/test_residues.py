@@ -215,3 +215,29 @@ def test_a_strained_bond_in_a_structure_is_kept(read):
     angles = read(rows)
     assert len(angles.labels) == 225
     assert "CE-NZ at A:15" in angles.notes[0]
+
+
+def test_residues_whose_atoms_are_shuffled_together(read):
+    middle = atoms([19, 20], residue=lambda a: a["residue"].replace("ARG", "ZZ1"))
+    shuffled = sorted(middle, key=lambda atom: (atom["name"], -atom["number"]))
+    angles, plain = read(atoms(range(1, 19)) + shuffled + atoms(range(21, 59))), read(atoms())
+    assert sorted(angles.labels) == sorted(plain.labels)
+    columns = [angles.labels.index(label) for label in plain.labels]
+    np.testing.assert_array_equal(angles.degrees()[:, columns], plain.degrees())
+    assert angles.notes == []
+
+
+def test_a_solvent_named_like_an_amino_acid(read):
+    methanol = [row for n in range(200) for row in group("METH", 100 + n, {"CB": (n, 0, 0)})]
+    assert_same_angles(read(atoms() + methanol), read(atoms()))
+
+
+def test_letters_for_unnamed_chains_are_explained(read):
+    angles = read(atoms(range(1, 10)) + atoms(range(20, 30)), gro_text)
+    assert "A:1-9, B:20-29" in angles.notes[0]
+
+
+def test_a_stub_does_not_join_the_next_copy_of_its_chain(read):
+    stub = [atom for atom in atoms([10]) if atom["name"] == "N"]
+    angles = read(atoms(range(1, 10)) + stub + atoms(shift=FAR))
+    assert {("A:9", "psi"), ("A2:10", "phi")} <= set(angles.labels)

@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from torsiograph import parallel
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.model.results.angles import Angles
@@ -16,14 +14,12 @@ from torsiograph.reading.keeping import keep_structure
 from torsiograph.reading.layout import lay_out, selected
 from torsiograph.reading.measuring import Run, measure, no_frames
 from torsiograph.reading.opening import is_path, open_system
+from torsiograph.reading.replicates import disulfide_notes, repeat_notes
 from torsiograph.reading.sources import FrameSource, Topology
 from torsiograph.storage.folders import SUMMARY, load
 
 # Takes the number of dihedrals and the frames of each replicate, and refuses a job too large.
 SizeCheck = Callable[[int, Sequence[int]], None]
-
-# Bonds are found in several frames, since the first may be junk.
-_SAMPLED_FRAMES = 4
 
 
 def read_angles(
@@ -86,17 +82,18 @@ def read_system(
     runs = [
         Run.of(files, frames) for files in ([sources] if join else [[each] for each in sources])
     ]
-    sampled = np.unique(np.linspace(0, len(runs[0]) - 1, _SAMPLED_FRAMES).astype(np.intp))
-    layout = lay_out(topology, runs[0].read(sampled, len(topology.atoms))).select(select)
+    layout = lay_out(topology, runs[0].sample(len(topology.atoms))).select(select)
     if check_size is not None:
         check_size(len(layout.quadruples), [len(run) for run in runs])
     turns, sound_runs, run_notes = zip(*(measure(run, layout) for run in runs), strict=True)
     notes = [*layout.notes, *(note for source in sources for note in source.notes)]
     notes += [note for some in run_notes for note in some]
+    names = [run.name for run in runs]
+    notes += repeat_notes(turns, names) + disulfide_notes(sound_runs, layout)
     return Angles.assemble(
         replace(layout.protein, structure=keep_structure(layout, sound_runs)),
         turns,
-        inputs={"topology": topology.name, "replicates": [run.name for run in runs]},
+        inputs={"topology": topology.name, "replicates": names},
         settings={"join": join, "select": select, **_slice_settings(frames), "fold": fold},
         notes=notes,
         frame_numbers=[run.frame_numbers for run in sound_runs],

@@ -12,6 +12,7 @@ from torsiograph.errors import InputError
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.results.angles import Angles
 from torsiograph.numerics.turns import Turns
+from torsiograph.reading.replicates import repeat_notes
 
 
 def combine(results: Sequence[Angles], names: Sequence[str], join: bool) -> Angles:
@@ -41,6 +42,7 @@ def combine(results: Sequence[Angles], names: Sequence[str], join: bool) -> Angl
             )
         runs, run_names = [_concatenated(runs)], [" + ".join(names)]
         numbers = [np.arange(len(runs[0]))]
+    notes += repeat_notes(runs, run_names)
     return Angles.assemble(
         protein,
         runs,

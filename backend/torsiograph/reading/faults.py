@@ -4,15 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.errors import InputError
+from torsiograph.model.wording import counted, listed
 from torsiograph.numerics import boxes
 from torsiograph.numerics.torsions import LONGEST_BOND, SHORTEST_BOND
 from torsiograph.reading.layout import Layout
-from torsiograph.reading.sources import FrameSource
+from torsiograph.reading.sources import Chunk, FrameSource
 
 # No model is so strained that a bond lies outside these lengths, in Å.
 _STRAINED = (0.3, 4.0)
 # Atoms in the wrong order are still neighbours; those in different periodic images are not.
 _ACROSS_THE_BOX = 15.0
+# A bond between heavy atoms is outside these lengths only for a moment. One that stays outside
+# joins an atom to a hydrogen or to a second neighbour.
+_USUAL = (1.15, 2.15)
 
 
 def frames_to_drop(
@@ -20,15 +24,15 @@ def frames_to_drop(
 ) -> tuple[NDArray[np.bool_], list[str]]:
     """Which of `frames` are junk, and notes. More than a few isolated ones are refused."""
     bad, notes = faults > 0, []
-    if source.experimental or source.frame_count == 1:
-        few = bad & (faults <= max(8, len(layout.quadruples) // 50))
+    if allowed := _allowed_strain(source, layout):
+        few = bad & (faults <= allowed)
         strained = [
             row for row in np.flatnonzero(few) if _Frame(source, frames[row], layout).is_strained
         ]
         if strained:
             bad[strained] = False
             example = _Frame(source, frames[strained[0]], layout).worst_bond
-            notes.append(f"{source.name} has a few strained bonds, which were kept: {example}.")
+            notes.append(_strain_note(source, example))
     junk = frames[bad]
     if not len(junk):
         return bad, notes
@@ -37,12 +41,55 @@ def frames_to_drop(
     for frame in junk:
         if not (suspect := _Frame(source, frame, layout)).is_finite:
             raise suspect.refusal("")
-    listed = ", ".join(map(str, junk[:8])) + ", ..." * (len(junk) > 8)
     notes.append(
-        f"{source.name}: dropped {len(junk)} frame{'s' * (len(junk) > 1)} with impossible "
-        f"bond lengths (frame {listed})."
+        f"{source.name}: dropped {counted(len(junk), 'frame')} with impossible bond lengths "
+        f"(frame {listed([str(frame) for frame in junk], 8)})."
     )
     return bad, notes
+
+
+def check_lasting_bonds(source: FrameSource, sample: Chunk, layout: Layout) -> list[str]:
+    """Refuse atoms that have changed places with a near neighbour, which no one frame shows.
+
+    A few such bonds in a single frame or a structure file get a note.
+    """
+    backbone = np.column_stack([layout.groups.atom_named(name) for name in ("N", "CA", "C")])
+    # These are checked even where no dihedral has them: a wrong C or N looks like a gap.
+    paths = backbone[layout.residue_groups], layout.quadruples[:, :3], layout.quadruples[:, 1:]
+    pairs = np.vstack([path[:, start : start + 2] for path in paths for start in (0, 1)])
+    pairs = pairs[(pairs >= 0).all(axis=1)]
+    pairs = pairs[np.unique(pairs @ [len(layout.topology.atoms), 1], return_index=True)[1]]
+    lengths = boxes.image_distances(*sample, *pairs.T)
+    odd = np.flatnonzero(((lengths < _USUAL[0]) | (lengths > _USUAL[1])).all(axis=0))
+    if not len(odd):
+        return []
+    atoms = layout.topology.atoms.take(pairs[odd[0]])
+    seen = (
+        f"the bond {'-'.join(atoms.name)} at {atoms.residue_name[1]} {atoms.number[1]} stays "
+        f"{lengths[:, odd[0]].mean():.1f} Å long"
+    )
+    if len(odd) > (_allowed_strain(source, layout) if len(lengths) > 1 else _few(layout)):
+        raise _mismatch(source, layout, f"{seen} ({counted(len(odd), 'such bond')})")
+    return [_strain_note(source, seen)]
+
+
+def _strain_note(source: FrameSource, example: str) -> str:
+    return f"{source.name} has a few strained bonds, which were kept: {example}."
+
+
+def _allowed_strain(source: FrameSource, layout: Layout) -> int:
+    return _few(layout) if source.experimental or source.frame_count == 1 else 0
+
+
+def _few(layout: Layout) -> int:
+    return max(8, len(layout.quadruples) // 50)
+
+
+def _mismatch(source: FrameSource, layout: Layout, seen: str) -> InputError:
+    return InputError(
+        f"{source.name} does not match the atom order or names of {layout.topology.name}: {seen}. "
+        "Give the topology that these coordinates were written with."
+    )
 
 
 class _Frame:
@@ -75,7 +122,7 @@ class _Frame:
         return f"the bond {'-'.join(names)} at {residue} is {self.lengths[worst]:.1f} Å long"
 
     def refusal(self, extent: str) -> InputError:
-        name, topology = self.source.name, self.layout.topology.name
+        name = self.source.name
         seen = f"in frame {self.frame} {self.worst_bond}, and {extent} have such bonds"
         if not self.is_finite:
             dihedral = int(self.bonds[np.argmin(np.isfinite(self.lengths))]) // 3
@@ -89,13 +136,9 @@ class _Frame:
                 f"{name} is damaged or has blank frames: {seen}. "
                 "Copy it again, or leave those frames out with --start or --stop."
             )
-        if np.median(self.direct) < _ACROSS_THE_BOX or len(self.bonds) > 2 * len(
-            self.layout.quadruples
-        ):
-            return InputError(
-                f"{name} does not match the atom order or names of {topology}: {seen}. "
-                "Give the topology that these coordinates were written with."
-            )
+        most_bonds = len(self.bonds) > 2 * len(self.layout.quadruples)
+        if most_bonds or np.median(self.direct) < _ACROSS_THE_BOX:
+            return _mismatch(self.source, self.layout, seen)
         cause = (
             "it was then fitted, so its box cannot mend it"
             if self.has_box

@@ -3,8 +3,10 @@
 import bz2
 import ctypes
 import gzip
+import io
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -17,15 +19,25 @@ from numpy.typing import NDArray
 from torsiograph.errors import InputError, TorsiographError
 
 _DECOMPRESSORS = {".gz": gzip.open, ".bz2": bz2.open}
+# Two threads that swapped the standard streams at once would leave them silenced for good.
+_SILENCING = threading.RLock()
 
 
 def require_file(path: Path) -> None:
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the name and the folder.")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder, and not a result. Name a file in it.")
-    if not path.stat().st_size:
-        raise InputError(f"{path} is empty. Check that it was written or copied in full.")
+    with parsing(path, "a file"):
+        if not path.exists():
+            raise InputError(f"{path} does not exist. Check the name and the folder.")
+        if path.is_dir():
+            raise InputError(f"{path} is a folder, and not a result. Name a file in it.")
+        if not os.access(path, os.R_OK):
+            raise InputError(f"You may not read {path}. Ask its owner for permission.")
+        if not path.stat().st_size:
+            raise InputError(f"{path} is empty. Check that it was written or copied in full.")
+
+
+def begins_with(path: Path, signature: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(signature)) == signature
 
 
 def is_compressed(path: Path) -> bool:
@@ -37,9 +49,12 @@ def extension(path: Path) -> str:
     return (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
 
 
+def open_bytes(path: Path) -> IO[bytes]:
+    return _DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb")  # type: ignore[operator]
+
+
 def open_text(path: Path) -> IO[str]:
-    opener = _DECOMPRESSORS.get(path.suffix.lower(), open)
-    return opener(path, "rt", encoding="utf-8-sig", errors="replace")  # type: ignore[operator]
+    return io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig", errors="replace")
 
 
 def window(path: Path, start: int, stop: int) -> NDArray[np.uint8]:
@@ -66,16 +81,17 @@ def parsing(path: Path, kind: str) -> Iterator[None]:
 @contextmanager
 def silenced() -> Iterator[None]:
     """Discard what a library prints, also from C."""
-    saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
-    sys.stdout.flush()
-    with Path(os.devnull).open("w") as void, redirect_stdout(void):
+    flush_c = ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush
+    with _SILENCING, Path(os.devnull).open("w") as void:
+        saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
+        sys.stdout.flush()
         try:
             for descriptor in saved:
                 os.dup2(void.fileno(), descriptor)
-            yield
+            with redirect_stdout(void):
+                yield
         finally:
-            if os.name == "posix":
-                ctypes.CDLL(None).fflush(None)
+            flush_c(None)
             for descriptor, original in saved.items():
                 os.dup2(original, descriptor)
                 os.close(original)

@@ -28,6 +28,10 @@ class Groups:
     def names(self) -> NDArray[np.str_]:
         return self.atoms.residue_name[self.first_atom]
 
+    @cached_property
+    def has_amino_name(self) -> NDArray[np.bool_]:
+        return _is_amino_name(self.names)
+
     @property
     def sizes(self) -> NDArray[np.intp]:
         return np.diff(self._edges)
@@ -53,6 +57,10 @@ class Groups:
     @cached_property
     def _edges(self) -> NDArray[np.intp]:
         return np.searchsorted(self.of_atom[self._order], np.arange(self.of_atom.max() + 2))
+
+
+def _is_amino_name(names: NDArray[np.str_]) -> NDArray[np.bool_]:
+    return np.isin(names, [name for name in set(names.tolist()) if code_by_name(name)])
 
 
 def group_atoms(atoms: Atoms) -> Groups:
@@ -86,18 +94,30 @@ def group_atoms(atoms: Atoms) -> Groups:
 def _rejoin_strays(
     atoms: Atoms, of_atom: NDArray[np.intp], firsts: NDArray[np.intp]
 ) -> NDArray[np.intp]:
-    """Some programs list the atoms that they add after the whole chain."""
+    """Some programs list the atoms that they add after the whole chain, or shuffle residues."""
     has_alpha = np.isin(np.arange(len(firsts)), of_atom[atoms.name == "CA"])
     names = atoms.residue_name[firsts]
-    is_amino = np.isin(names, [name for name in set(names.tolist()) if code_by_name(name)])
+    is_amino = _is_amino_name(names) | np.isin(names, names[has_alpha])
     if has_alpha[is_amino].all():
         return of_atom
-    target = np.arange(len(firsts))
-    latest: dict[tuple, int] = {}
     columns = atoms.chain, atoms.segment, atoms.number, atoms.icode, atoms.residue_name
-    for group in np.flatnonzero(is_amino).tolist():
-        key = tuple(column[firsts[group]] for column in columns)
-        if has_alpha[group]:
-            latest[key] = group
-        target[group] = latest.get(key, group)
+    pieces = np.flatnonzero(is_amino)
+    keys = list(zip(*(column[firsts[pieces]].tolist() for column in columns), strict=True))
+    keyed = list(zip(pieces.tolist(), keys, strict=True))
+    ends = np.r_[firsts[1:], len(atoms)]
+
+    def atom_names(piece: int) -> set[str]:
+        return set(atoms.name[firsts[piece] : ends[piece]].tolist())
+
+    # A piece joins the latest Cα with its id, or else a later one that lacks its atoms.
+    later = {key: piece for piece, key in reversed(keyed) if has_alpha[piece]}
+    latest: dict[tuple, int] = {}
+    target = np.arange(len(firsts))
+    for piece, key in keyed:
+        if has_alpha[piece]:
+            latest[key] = piece
+        elif key in latest:
+            target[piece] = latest[key]
+        elif key in later and not atom_names(piece) & atom_names(later[key]):
+            target[piece] = later[key]
     return np.unique(target, return_inverse=True)[1][of_atom]

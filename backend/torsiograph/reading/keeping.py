@@ -20,6 +20,7 @@ Indices = NDArray[np.intp]
 
 KEPT_FRAMES = 240
 KEPT_BYTES = 60 << 20
+_FRAMES_PER_TASK = 40
 # More copies of a molecule than this are solvent or a membrane.
 _MOST_COPIES = 24
 _ION_REACH, _LIGAND_REACH = 3.2, 6.0
@@ -40,32 +41,37 @@ def keep_structure(layout: Layout, runs: Sequence[Run]) -> Structure:
     companions = _companions(layout, protein_atoms, points, box)
     kept = np.concatenate([protein_atoms, *map(groups.members, companions)])
     residue = residue_of_group[groups.of_atom[kept]]
-
-    budget = min(KEPT_FRAMES, KEPT_BYTES // (12 * len(protein_atoms)))
-    rows = [
-        np.unique(np.linspace(0, len(run) - 1, max(2, budget // len(runs))).round().astype(np.intp))
-        for run in runs
-    ]
-
-    def whole_frames(task: tuple[Run, Indices]) -> NDArray[np.float32]:
-        frames, boxes = task[0].read(task[1], int(protein_atoms.max()) + 1)
-        frames = np.ascontiguousarray(frames)
-        make_whole(frames, boxes, tree)
-        return frames.take(protein_atoms, axis=1)
-
-    tasks = [
-        (run, some[start : start + 40])
-        for run, some in zip(runs, rows, strict=True)
-        for start in range(0, len(some), 40)
-    ]
+    rows = _kept_rows(runs, len(protein_atoms))
     return Structure(
         _renamed(layout, kept, residue, residue_of_group),
         residue,
         points[0, kept],
-        np.concatenate(list(parallel.on_threads(whole_frames, tasks))),
+        _whole_frames(runs, rows, protein_atoms, tree),
         np.repeat(np.arange(len(runs)), [len(some) for some in rows]),
         np.concatenate(rows),
     )
+
+
+def _kept_rows(runs: Sequence[Run], atom_count: int) -> list[Indices]:
+    each = max(2, min(KEPT_FRAMES, KEPT_BYTES // (12 * atom_count)) // len(runs))
+    return [np.unique(np.linspace(0, len(run) - 1, each).round().astype(np.intp)) for run in runs]
+
+
+def _whole_frames(
+    runs: Sequence[Run], rows: list[Indices], atoms: Indices, tree: Indices
+) -> NDArray[np.float32]:
+    def read(task: tuple[Run, Indices]) -> NDArray[np.float32]:
+        frames, boxes = task[0].read(task[1], int(atoms.max()) + 1)
+        frames = np.ascontiguousarray(frames)
+        make_whole(frames, boxes, tree)
+        return frames.take(atoms, axis=1)
+
+    tasks = [
+        (run, some[start : start + _FRAMES_PER_TASK])
+        for run, some in zip(runs, rows, strict=True)
+        for start in range(0, len(some), _FRAMES_PER_TASK)
+    ]
+    return np.concatenate(list(parallel.on_threads(read, tasks)))
 
 
 def _protein_tree(layout: Layout, protein_atoms: Indices, points: NDArray, box: NDArray) -> Indices:
@@ -134,6 +140,7 @@ def _renamed(layout: Layout, kept: Indices, residue: Indices, residue_of_group: 
     """The atoms under the ids of the result, each with an element."""
     groups, residues = layout.groups, layout.protein.residues
     atoms = groups.atoms.take(kept)
+    residue_of_group = residue_of_group.copy()
     for cap, held in layout.caps.items():
         residue_of_group[cap] = residue_of_group[held]
     owner = residue_of_group[groups.of_atom[kept]]

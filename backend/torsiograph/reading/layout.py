@@ -1,8 +1,8 @@
 """Finds the protein in a system: its residues, their bonds, and the atoms of each dihedral."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,11 @@ from torsiograph.model.protein import Protein
 from torsiograph.reading import bonding, chemistry
 from torsiograph.reading.groups import Groups, group_atoms
 from torsiograph.reading.naming import name_residues
+from torsiograph.reading.remarks import layout_notes
 from torsiograph.reading.sources import Chunk, Topology
 
 Indices = NDArray[np.intp]
+Bonds = tuple[tuple[int, int], ...]
 _LARGEST_CAP = 80
 
 
@@ -37,6 +39,12 @@ class Layout:
     others: Indices
     notes: tuple[str, ...]
     is_whole: bool = True
+
+    @cached_property
+    def leading_atoms(self) -> int:
+        """How many atoms of a frame reach to the end of the protein. Solvent often follows."""
+        own = np.flatnonzero(np.isin(self.groups.of_atom, self.residue_groups))
+        return int(max(own[-1], self.quadruples.max())) + 1
 
     def select(self, text: str | None) -> "Layout":
         if text is None:
@@ -69,26 +77,57 @@ def lay_out(topology: Topology, sample: Chunk) -> Layout:
     """`sample` is a few frames of every atom, the first frame first."""
     groups = group_atoms(topology.atoms)
     nitrogen, alpha, carbon = (groups.atom_named(name) for name in ("N", "CA", "C"))
-    known = np.isin(
-        groups.names, [name for name in set(groups.names.tolist()) if chemistry.code_by_name(name)]
-    )
     complete = (nitrogen >= 0) & (alpha >= 0) & (carbon >= 0)
-    _require_atomistic(topology, known, complete)
-    candidates = np.flatnonzero(complete | known & (alpha >= 0) & ((nitrogen >= 0) | (carbon >= 0)))
-    named = {group: groups.named_atoms(group) for group in candidates.tolist()}
+    _require_atomistic(topology, groups, complete)
+    partial = groups.has_amino_name & (alpha >= 0) & ((nitrogen >= 0) | (carbon >= 0))
+    candidates = np.flatnonzero(complete | partial)
     sample = bonding.soundest(sample, nitrogen[complete], alpha[complete])
     carbon_of = _peptide_bonds(topology, sample, groups, candidates, carbon, nitrogen)
-    nitrogen_of = {c: n for n, c in carbon_of.items()}
 
-    def is_residue(group: int) -> bool:
-        """A free amino acid, or a cofactor that contains one, is a ligand."""
-        if nitrogen[group] in carbon_of or carbon[group] in nitrogen_of:
-            return True
-        return known[group] and not chemistry.SECOND_CARBOXYL_OXYGENS & named[group].keys()
-
-    members = np.array([group for group in named if is_residue(group)], np.intp)
-    if not len(members):
+    named = _residue_atoms(groups, candidates, carbon_of)
+    if not named:
         raise _no_protein(topology)
+    members = np.array(list(named), np.intp)
+    bonds, caps = _bonds_and_caps(groups, members, carbon_of)
+    codes = [chemistry.parent_code(str(groups.names[group]), named[group]) for group in named]
+    continues = np.isin(np.arange(len(members)), [b for a, b in bonds if b == a + 1])
+    firsts = topology.atoms.take(groups.first_atom[members])
+    residues, notes = name_residues(firsts, codes, continues)
+    dihedrals, quadruples = _dihedral_table(topology, list(named.values()), codes, carbon_of)
+    protein = Protein(residues, dihedrals, bonds, disulfides(sample, groups, members, codes))
+    others = np.setdiff1d(np.arange(len(groups)), [*named, *caps])
+    notes += layout_notes(protein, groups, others)
+    return Layout(topology, groups, protein, members, quadruples, caps, others, tuple(notes))
+
+
+def disulfides(sample: Chunk, groups: Groups, members: Indices, codes: Sequence[str]) -> Bonds:
+    """Pairs of places in `members`, which are the groups of residues with these codes."""
+    sulfurs = groups.atom_named("SG")[members].tolist()
+    residue_of = {
+        atom: index for index, atom in enumerate(sulfurs) if atom >= 0 and codes[index] == "C"
+    }
+    bridges = bonding.disulfides(sample, np.array(list(residue_of), np.intp))
+    pairs = (sorted((residue_of[a], residue_of[b])) for a, b in bridges)
+    return tuple(sorted((a, b) for a, b in pairs))
+
+
+def _residue_atoms(
+    groups: Groups, candidates: Indices, carbon_of: dict[int, int]
+) -> dict[int, dict[str, int]]:
+    """Each residue's atoms by name. A free amino acid, or a cofactor with one, is a ligand."""
+    bonded = {*carbon_of, *carbon_of.values()}
+    named = {group: groups.named_atoms(group) for group in candidates.tolist()}
+    return {
+        group: atoms
+        for group, atoms in named.items()
+        if {atoms.get("N"), atoms.get("C")} & bonded
+        or (groups.has_amino_name[group] and not chemistry.SECOND_CARBOXYL_OXYGENS & atoms.keys())
+    }
+
+
+def _bonds_and_caps(
+    groups: Groups, members: Indices, carbon_of: dict[int, int]
+) -> tuple[Bonds, dict[int, int]]:
     index_of = {group: index for index, group in enumerate(members.tolist())}
     links = [(int(groups.of_atom[c]), int(groups.of_atom[n])) for n, c in carbon_of.items()]
     bonds = sorted(
@@ -100,16 +139,17 @@ def lay_out(topology: Topology, sample: Chunk) -> Layout:
         for cap, held in (link, link[::-1])
         if cap not in index_of and held in index_of
     }
+    return tuple(bonds), caps
 
-    codes = [chemistry.parent_code(str(groups.names[group]), named[group]) for group in members]
-    continues = np.isin(np.arange(len(members)), [b for a, b in bonds if b == a + 1])
-    residues, notes = name_residues(
-        topology.atoms.take(groups.first_atom[members]), codes, continues
-    )
+
+def _dihedral_table(
+    topology: Topology, named: list[dict[str, int]], codes: list[str], carbon_of: dict[int, int]
+) -> tuple[Dihedrals, Indices]:
+    nitrogen_of = {c: n for n, c in carbon_of.items()}
     rows = [
-        (index, KINDS.index(kind), (code, kind) in chemistry.SYMMETRIC, *atoms)
-        for index, (group, code) in enumerate(zip(members.tolist(), codes, strict=True))
-        for kind, atoms in _dihedrals(named[group], code, carbon_of, nitrogen_of)
+        (index, KINDS.index(kind), (code, kind) in chemistry.SYMMETRIC, *quadruple)
+        for index, (atoms, code) in enumerate(zip(named, codes, strict=True))
+        for kind, quadruple in _dihedrals(atoms, code, carbon_of, nitrogen_of)
     ]
     if not rows:
         raise InputError(
@@ -117,23 +157,8 @@ def lay_out(topology: Topology, sample: Chunk) -> Layout:
             "Check that its atoms are in the order of the trajectory's."
         )
     table = np.array(rows, np.intp)
-    sulfurs = {
-        named[group]["SG"]: index
-        for group, index in index_of.items()
-        if codes[index] == "C" and "SG" in named[group]
-    }
-    bridges = bonding.disulfides(sample, np.array(list(sulfurs), np.intp))
-    protein = Protein(
-        residues,
-        Dihedrals(table[:, 0].copy(), table[:, 1].copy(), table[:, 2].astype(bool)),
-        tuple(bonds),
-        tuple((sulfurs[a], sulfurs[b]) for a, b in bridges),
-    )
-    others = np.setdiff1d(np.arange(len(groups)), [*index_of, *caps])
-    notes += _notes(protein, groups, others, continues)
-    return Layout(
-        topology, groups, protein, members, table[:, 3:].copy(), caps, others, tuple(notes)
-    )
+    dihedrals = Dihedrals(table[:, 0].copy(), table[:, 1].copy(), table[:, 2].astype(bool))
+    return dihedrals, table[:, 3:].copy()
 
 
 def _peptide_bonds(
@@ -175,10 +200,11 @@ def _dihedrals(
                 yield kind, quadruple
 
 
-def _require_atomistic(
-    topology: Topology, known: NDArray[np.bool_], complete: NDArray[np.bool_]
-) -> None:
-    if known.sum() > 2 * complete.sum():
+def _require_atomistic(topology: Topology, groups: Groups, complete: NDArray[np.bool_]) -> None:
+    # Solvents such as methanol (METH) and glycerol (GLYC) are named like amino acids too.
+    has_bead = (groups.atom_named("CA") >= 0) | (groups.atom_named("BB") >= 0)
+    amino_acids = groups.has_amino_name & (has_bead | ~complete.any())
+    if amino_acids.sum() > 2 * complete.sum():
         raise InputError(
             f"{topology.name} is coarse-grained or has only C-alpha atoms: its amino acids lack "
             "the backbone atoms N, CA and C. Give an all-atom or heavy-atom simulation."
@@ -192,28 +218,3 @@ def _no_protein(topology: Topology) -> InputError:
         f"{topology.name} holds no protein: there is no chain of amino acids with the atoms "
         "N, CA and C. Give a system that has one."
     )
-
-
-def _notes(
-    protein: Protein, groups: Groups, others: Indices, continues: NDArray[np.bool_]
-) -> list[str]:
-    notes, residues = [], protein.residues
-    if counts := Counter(groups.names[others].tolist()):
-        listed = ", ".join(f"{count:,} {name}" for name, count in counts.most_common(10))
-        notes.append(f"Left out what is not protein: {listed}{', ...' * (len(counts) > 10)}.")
-    gaps = np.flatnonzero(~continues[1:] & (residues.chains[1:] == residues.chains[:-1]))
-    if len(gaps):
-        listed = ", ".join(f"{residues.ids[gap]} and {residues.ids[gap + 1]}" for gap in gaps[:4])
-        more = f" and at {len(gaps) - 4} more gaps" * (len(gaps) > 4)
-        notes.append(f"No dihedral spans the missing peptide bond between {listed}{more}.")
-    chis = np.bincount(
-        protein.dihedrals.residue[~protein.dihedrals.is_backbone], minlength=len(residues)
-    )
-    if len(short := residues.ids[chis < [chemistry.chi_count(each.code) for each in residues]]):
-        notes.append(
-            f"{len(short):,} side chain(s) lack atoms, and so some of their dihedrals: "
-            f"{', '.join(short[:5])}{', ...' * (len(short) > 5)}."
-        )
-    if (groups.of_atom < 0).any():
-        notes.append("Used the first alternate location of each residue.")
-    return notes

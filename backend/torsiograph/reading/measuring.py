@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph import parallel, progress, scratch
-from torsiograph.errors import ArgumentError
+from torsiograph.errors import ArgumentError, InputError
 from torsiograph.numerics.torsions import torsions
 from torsiograph.numerics.turns import Turns
-from torsiograph.reading.faults import frames_to_drop
+from torsiograph.reading.faults import check_lasting_bonds, frames_to_drop
 from torsiograph.reading.layout import Layout
-from torsiograph.reading.sources import FrameSource
+from torsiograph.reading.sources import Chunk, FrameSource
 
 # Coordinates are decoded and measured in pieces that stay in the processor's cache.
 _ATOMS_PER_READ = 1 << 18
 _READS_PER_TASK = 8
+_SAMPLED_FRAMES = 4
 # Even a read of few atoms maps the pages around them, so it is bounded by the whole system too.
 _SYSTEM_ATOMS_PER_READ = 1 << 23
 
@@ -66,13 +67,18 @@ class Run:
     def frame_numbers(self) -> NDArray[np.int64]:
         return np.concatenate([part.frames + part.offset for part in self.parts])
 
+    def sample(self, atoms: int) -> Chunk:
+        """A few frames from first to last, since any one may be junk."""
+        rows = np.unique(np.linspace(0, len(self) - 1, _SAMPLED_FRAMES).astype(np.intp))
+        return self.read(rows, atoms)
+
     def read(self, rows: NDArray[np.intp], atoms: int) -> tuple[NDArray, NDArray]:
         """Copies of the coordinates and boxes of these rows, which ascend."""
         chunks, start = [], 0
         for part in self.parts:
             own = rows[(rows >= start) & (rows < start + len(part.frames))] - start
             if len(own):
-                chunks.append(part.source.read(part.frames[own], atoms))
+                chunks.append(_read(part.source, part.frames[own], atoms))
             start += len(part.frames)
         coordinates, boxes = zip(*chunks, strict=True)
         return np.concatenate(coordinates), np.concatenate(boxes)
@@ -97,7 +103,9 @@ def measure(run: Run, layout: Layout) -> tuple[Turns, Run, list[str]]:
             for rows in scratch.row_blocks(own[: len(sound)]):
                 own[rows] = own[sound[rows]]
         parts.append(Part(part.source, part.frames[~junk], part.offset))
-        notes += part_notes
+        sample = Run((parts[-1],)).sample(layout.leading_atoms)
+        lasting = check_lasting_bonds(part.source, sample, layout)
+        notes += part_notes or lasting
         filled += len(parts[-1].frames)
     return turns[:filled], Run(tuple(parts)), notes
 
@@ -132,12 +140,23 @@ def _fill(turns: Turns, part: Part, quadruples: NDArray[np.intp]) -> NDArray[np.
     return faults
 
 
+def _read(source: FrameSource, frames: NDArray[np.int64], atoms: int) -> Chunk:
+    try:
+        return source.read(frames, atoms)
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(
+            f"{source.name} was opened, but frame {frames[0]} or a later one cannot be read "
+            f"({error}). Check that the file was not moved or rewritten meanwhile, and that the "
+            "workers of a cluster see it at the same path."
+        ) from error
+
+
 def _measure(
     source: FrameSource, quadruples: NDArray[np.intp], per_read: int, frames: NDArray[np.int64]
 ) -> tuple[Turns, NDArray[np.int32]]:
     atoms = int(quadruples.max()) + 1
     pieces = [
-        torsions(*source.read(frames[start : start + per_read], atoms), quadruples)
+        torsions(*_read(source, frames[start : start + per_read], atoms), quadruples)
         for start in range(0, len(frames), per_read)
     ]
     turns, faults = zip(*pieces, strict=True)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torsiograph.errors import InputError
 from torsiograph.model.atoms import Atoms
 from torsiograph.model.residues import Residue, Residues
+from torsiograph.model.wording import listed
 
 
 def name_residues(
@@ -26,7 +27,12 @@ def name_residues(
         part.tolist() for part in np.split(np.arange(len(codes)), np.flatnonzero(~continues)[1:])
     ]
     chains = np.where(firsts.chain == "", firsts.segment, firsts.chain).tolist()
-    _letter_blank_chains(chains, fragments)
+    if len(lettered := _letter_blank_chains(chains, fragments)) > 1:
+        spans = [f"{chains[a]}:{numbers[a]}-{numbers[b]}" for a, b in lettered]
+        notes.append(
+            "The file names no chains, so each unbroken one got a letter in file order: "
+            f"{listed(spans, 6)}."
+        )
 
     def repeats(labels: Sequence[str]) -> int:
         return len(labels) - len(set(zip(labels, numbers, icodes, strict=True)))
@@ -62,7 +68,9 @@ def name_residues(
     return Residues(Residue(*row) for row in rows), notes
 
 
-def _letter_blank_chains(chains: list[str], fragments: list[list[int]]) -> None:
+def _letter_blank_chains(chains: list[str], fragments: list[list[int]]) -> list[tuple[int, int]]:
+    """Returns the first and last residue of each chain that it made."""
+    made = []
     taken = set(chains)
     letters = (label for label in _labels() if label not in taken)
     for fragment in fragments:
@@ -70,6 +78,8 @@ def _letter_blank_chains(chains: list[str], fragments: list[list[int]]) -> None:
             letter = next(letters)
             for index in blank:
                 chains[index] = letter
+            made.append((blank[0], blank[-1]))
+    return made
 
 
 def _labels() -> Iterator[str]:

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from torsiograph.errors import ArgumentError, InputError
-from torsiograph.reading.files import extension, is_compressed, parsing, require_file
+from torsiograph.reading.files import begins_with, extension, is_compressed, parsing, require_file
 from torsiograph.reading.sources import FrameSource, Topology
 
 # Each module has `topology(path)`, `frames(path, atom_count)` or both. MDTraj reads the rest.
@@ -78,6 +78,9 @@ def _own(source: FrameSource | None, topology: Topology) -> FrameSource:
 def _reader(path: Path) -> ModuleType:
     require_file(path)
     name = next((name for name, known in _FORMATS.items() if extension(path) in known), None)
+    # Amber writes NetCDF by default, whatever a trajectory or restart file is called.
+    if name is None and begins_with(path, b"CDF"):
+        name = "netcdf"
     if name in _BINARY and is_compressed(path):
         raise InputError(f"{path} is compressed, and its format is read in place. Unpack it first.")
     return import_module(f"torsiograph.reading.formats.{name or 'mdtraj_formats'}")

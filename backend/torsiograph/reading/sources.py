@@ -44,6 +44,13 @@ class FrameSource:
         """The first `atoms` atoms of these frames, which ascend."""
         raise NotImplementedError
 
+    def note_skipped(self, count: int) -> None:
+        if count:
+            self.notes.append(
+                f"{self.name}: skipped {count} frames that hold no positions; "
+                f"the other {self.frame_count} are numbered from 0."
+            )
+
     def note_cut(self) -> None:
         self.notes.append(
             f"{self.name} ends inside a frame: it was cut off or is still being written. "

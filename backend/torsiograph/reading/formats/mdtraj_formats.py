@@ -1,20 +1,24 @@
 """MDTraj: a user's Trajectory, and every format that has no faster reader here."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import mdtraj
 import numpy as np
+from mdtraj.formats.registry import FormatRegistry
 
+from torsiograph.errors import InputError
 from torsiograph.model.atoms import Atoms
-from torsiograph.reading.files import silenced
+from torsiograph.reading.files import extension, is_compressed, open_bytes, silenced
 from torsiograph.reading.sources import ArrayFrames, Chunk, FrameSource, Topology, spool
 
 NAME = "The MDTraj trajectory"
 _ATOMS_AT_ONCE = 1 << 21
 _ONE_FRAME = (".rst7", ".inpcrd", ".restrt", ".ncrst", ".xml", ".mol2", ".hoomdxml")
+_SAME_AS = {".trj": ".mdcrd", ".crdbox": ".mdcrd", ".rst": ".rst7"}
 
 
 def from_trajectory(trajectory: mdtraj.Trajectory) -> tuple[Topology, FrameSource]:
@@ -23,11 +27,21 @@ def from_trajectory(trajectory: mdtraj.Trajectory) -> tuple[Topology, FrameSourc
 
 
 def topology(path: Path) -> Topology:
+    if extension(path) not in (".h5", ".hdf5", ".lh5", ".mol2", ".hoomdxml", ".arc", ".gsd"):
+        raise InputError(
+            f"{path} is not a topology that can be read. "
+            "Give a PDB, mmCIF, GRO, PSF, prmtop or TPR file first, then the trajectories."
+        )
     with _plainly_named(path) as name, silenced():
         return Topology(str(path), _atoms(mdtraj.load_topology(name)))
 
 
 def frames(path: Path, atom_count: int) -> FrameSource:
+    if _suffix(path) not in FormatRegistry.loaders:
+        raise InputError(
+            f"{path} has the extension of no known trajectory format. Give XTC, TRR, DCD, NetCDF "
+            "or another format that MDTraj reads; in Python, an MDAnalysis.Universe also works."
+        )
     blank = mdtraj.Topology()
     residue = blank.add_residue("UNK", blank.add_chain())
     for _ in range(atom_count):
@@ -50,8 +64,9 @@ def _atoms(system: mdtraj.Topology) -> Atoms:
     atoms = list(system.atoms)
     residues = [atom.residue for atom in atoms]
     chains = [(residue.chain.chain_id or "").strip() for residue in residues]
-    # Where a file has no residue numbers, MDTraj counts from 0.
-    counted = not any(chains) and all(residue.resSeq == residue.index for residue in residues)
+    # Where a file numbers neither its atoms nor its residues, MDTraj counts residues from 0.
+    counted = all(atom.serial is None for atom in atoms) and not any(chains)
+    counted &= all(residue.resSeq == residue.index for residue in residues)
     return Atoms.from_columns(
         name=[atom.name for atom in atoms],
         residue_name=[residue.name for residue in residues],
@@ -61,13 +76,22 @@ def _atoms(system: mdtraj.Topology) -> Atoms:
     )
 
 
+def _suffix(path: Path) -> str:
+    return _SAME_AS.get(extension(path), extension(path))
+
+
 @contextmanager
 def _plainly_named(path: Path) -> Iterator[str]:
-    """MDTraj knows extensions in lower case only, and some of its readers only ASCII paths."""
-    if path.suffix.islower() and str(path).isascii():
+    """MDTraj needs an unpacked file with a lower-case extension, and at times an ASCII path."""
+    if path.suffix == _suffix(path) and str(path).isascii():
         yield str(path)
         return
-    with tempfile.TemporaryDirectory() as folder:
-        link = Path(folder, "frames" + "".join(path.suffixes[-2:]).lower())
-        link.symlink_to(path.resolve())
-        yield str(link)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        alias = Path(folder, "frames" + _suffix(path))
+        if not is_compressed(path):
+            with suppress(OSError):  # Windows lets few users make links
+                alias.symlink_to(path.resolve())
+        if not alias.is_symlink():
+            with open_bytes(path) as original, alias.open("xb") as copy:
+                shutil.copyfileobj(original, copy)
+        yield str(alias)

@@ -15,8 +15,8 @@ from torsiograph.reading.sources import Chunk, FrameSource
 
 def frames(path: Path, atom_count: int) -> FrameSource:
     with path.open("rb") as file:
-        magic, declared = struct.unpack(">3sxI", file.read(8))
-    if magic != b"CDF":
+        magic, declared = struct.unpack(">4sI", file.read(8))
+    if magic not in (b"CDF\1", b"CDF\2"):
         raise ValueError("it is not in Amber's classic NetCDF format; cpptraj converts it")
     return NetcdfFrames(path, declared)
 
@@ -24,6 +24,8 @@ def frames(path: Path, atom_count: int) -> FrameSource:
 class NetcdfFrames(FrameSource):
     def __init__(self, path: Path, declared: int) -> None:
         with _open(path, 0, mapped=False) as file:
+            if "coordinates" not in file.variables:
+                raise ValueError("it holds no coordinates")
             atoms = file.variables["coordinates"].shape[-2]
             self._is_restart = not file.variables["coordinates"].isrec
             record = sum(
@@ -44,11 +46,14 @@ class NetcdfFrames(FrameSource):
         with _open(self._path, self.frame_count) as file, np.errstate(all="ignore"):
 
             def rows(name: str, leading: int) -> NDArray[np.float32]:
-                values = file.variables[name].data
-                return (values[None] if self._is_restart else values)[frames, :leading].astype("f4")
+                variable = file.variables[name]
+                stored = variable.data[None] if self._is_restart else variable.data
+                values = stored[frames, :leading].astype("f4")
+                values *= getattr(variable, "scale_factor", 1)
+                return values
 
             boxes = np.zeros((len(frames), 3, 3), np.float32)
-            if "cell_lengths" in file.variables:
+            if {"cell_lengths", "cell_angles"} <= file.variables.keys():
                 boxes = from_cell(rows("cell_lengths", 3), rows("cell_angles", 3))
             return rows("coordinates", atoms), boxes
 

@@ -8,8 +8,9 @@ from unittest.mock import patch
 import numpy as np
 from MDAnalysis.topology.tpr import utils
 from MDAnalysis.topology.TPRParser import TPRParser
+from numpy.typing import NDArray
 
-from torsiograph.reading.formats.universe import parsed_topology
+from torsiograph.model.atoms import Atoms
 from torsiograph.reading.sources import Topology
 
 _PATCHING = threading.Lock()
@@ -24,8 +25,20 @@ def topology(path: Path) -> Topology:
     ):
         parsed = parser.parse()
     names, numbers, icodes = np.array([name.split("|") for name in parsed.resnames.values]).T
-    parsed.resnames.values = names
-    return parsed_topology(str(path), parsed, numbers.astype(np.int64), icodes)
+    residue = parsed.tt.atoms2residues(np.arange(parsed.n_atoms))
+    atoms = Atoms.from_columns(
+        name=parsed.names.values,
+        residue_name=names[residue],
+        number=_renumbered(numbers.astype(np.int64), parsed.molnums.values)[residue],
+        icode=icodes[residue],
+    )
+    return Topology(str(path), atoms, bonds=np.array(parsed.bonds.values, np.intp).reshape(-1, 2))
+
+
+def _renumbered(numbers: NDArray[np.int64], molecules: NDArray) -> NDArray[np.int64]:
+    """As in the files that GROMACS writes, molecules of one residue count on from the rest."""
+    alone = np.bincount(molecules)[molecules] == 1
+    return np.where(alone, numbers[~alone].max(initial=0) + np.cumsum(alone), numbers)
 
 
 def _named_residues(data: Any, symbols: list[bytes], version: int, count: int) -> list[bytes]:

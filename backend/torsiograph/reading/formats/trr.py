@@ -45,11 +45,7 @@ class TrrFrames(FrameSource):
                     skipped += 1
                 position = file.seek(start + sum(blocks))
         self.frame_count = len(self._places)
-        if skipped:
-            self.notes.append(
-                f"{path}: skipped {skipped} frames that hold no positions; "
-                f"the other {self.frame_count} are numbered from 0."
-            )
+        self.note_skipped(skipped)
         if position < size:
             self.note_cut()
 

@@ -1,29 +1,18 @@
-"""MDAnalysis: its parsed topologies, and a user's Universe or AtomGroup."""
+"""A user's MDAnalysis Universe or AtomGroup."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.errors import InputError
 from torsiograph.model.atoms import Atoms
 from torsiograph.reading.sources import Chunk, FrameSource, Topology
 
 NAME = "The MDAnalysis universe"
-
-
-def parsed_topology(
-    name: str, parsed: Any, numbers: NDArray, icodes: NDArray | None = None
-) -> Topology:
-    """For formats without chains. `numbers` and `icodes` have one entry for each residue."""
-    residue = parsed.tt.atoms2residues(np.arange(parsed.n_atoms))
-    atoms = Atoms.from_columns(
-        name=parsed.names.values,
-        residue_name=parsed.resnames.values[residue],
-        number=numbers[residue],
-        **({} if icodes is None else {"icode": icodes[residue]}),
-    )
-    return Topology(name, atoms, bonds=np.array(parsed.bonds.values, np.intp).reshape(-1, 2))
 
 
 def from_universe(system: Any) -> tuple[Topology, FrameSource | None]:
@@ -37,6 +26,8 @@ def from_universe(system: Any) -> tuple[Topology, FrameSource | None]:
         )
         if hasattr(group, theirs)
     }  # fmt: skip
+    if not {"name", "residue_name", "number"} <= columns.keys():
+        raise InputError(f"{NAME} has no atom or residue names. Make it with a topology file.")
     if "segment" in columns:
         # MDAnalysis makes up these segments, and chains from them, where the file has none.
         segments = columns["segment"].astype(str)
@@ -50,23 +41,38 @@ def from_universe(system: Any) -> tuple[Topology, FrameSource | None]:
 
 class _UniverseFrames(FrameSource):
     def __init__(self, group: Any) -> None:
-        super().__init__(NAME, len(group.universe.trajectory), len(group), portable=False)
-        self.experimental = str(group.universe.trajectory.format).upper().find("PDB") >= 0
+        trajectory = group.universe.trajectory
+        super().__init__(NAME, len(trajectory), len(group), portable=False)
         self._group, self._lock = group, threading.Lock()
+        kind = str(trajectory.format).upper()
+        self.experimental = "PDB" in kind or "CIF" in kind
+        self._places = np.arange(len(trajectory))
+        if "TRR" in kind:
+            with self._borrowed():
+                self._places = np.flatnonzero([step.has_positions for step in trajectory])
+            self.frame_count = len(self._places)
+            self.note_skipped(len(trajectory) - self.frame_count)
 
     def read(self, frames: NDArray[np.int64], atoms: int) -> Chunk:
         coordinates = np.zeros((len(frames), atoms, 3), np.float32)
         boxes = np.zeros((len(frames), 3, 3), np.float32)
-        trajectory, leading = self._group.universe.trajectory, self._group[:atoms]
+        leading = self._group[:atoms]
+        with self._borrowed() as trajectory:
+            for row, frame in enumerate(self._places[frames].tolist()):
+                step = trajectory[frame]
+                if step.has_positions:
+                    coordinates[row] = leading.positions
+                if step.dimensions is not None:
+                    boxes[row] = step.triclinic_dimensions
+        return coordinates, boxes
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[Any]:
+        """The trajectory, for one thread at a time, and then put back on the user's frame."""
+        trajectory = self._group.universe.trajectory
         with self._lock:
             shown = trajectory.frame
             try:
-                for row, frame in enumerate(frames.tolist()):
-                    step = trajectory[frame]
-                    if step.has_positions:
-                        coordinates[row] = leading.positions
-                    if step.dimensions is not None:
-                        boxes[row] = step.triclinic_dimensions
+                yield trajectory
             finally:
                 trajectory[shown]
-        return coordinates, boxes

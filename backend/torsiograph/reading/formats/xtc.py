@@ -30,7 +30,11 @@ class XtcFrames(FrameSource):
             raise ValueError("it does not begin as an XTC file does")
         super().__init__(str(path), 0, atoms)
         self._path, self._size = path.resolve(), path.stat().st_size
-        self._starts, self._ends = self._index()
+        stretches = self._stretches()
+        self._starts = np.concatenate([edges[:-1] for edges in stretches])
+        self._ends = np.concatenate([edges[1:] for edges in stretches])
+        self.frame_count = len(self._starts)
+        self._report_damage(stretches)
 
     def read(self, frames: NDArray[np.int64], atoms: int) -> Chunk:
         coordinates = np.empty((len(frames), atoms, 3), np.float32)
@@ -40,30 +44,28 @@ class XtcFrames(FrameSource):
         xtc_codec.decode(data, starts - starts[0], coordinates, boxes)
         return coordinates, boxes
 
-    def _index(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Where each whole frame starts and ends, stepping over damaged stretches."""
-        stretches, position = [], 0
-        while position >= 0:
-            edges = self._unbroken_from(position)
+    def _stretches(self) -> list[NDArray[np.int64]]:
+        """The edges of the frames in each sound stretch of the file."""
+        stretches = [self._unbroken_from(0)]
+        while (edges := stretches[-1])[-1] < self._size:
             # A frame that was cut short and then appended to overlaps the next whole one.
-            position = (
-                self._find_frame(edges[max(0, len(edges) - 2)] + 1)
-                if edges[-1] < self._size
-                else -1
-            )
-            if position == edges[-1]:
-                position = self._find_frame(position + 1)
-            stretches.append(edges[:-1] if 0 <= position < edges[-1] else edges)
-            if len(stretches) > _MOST_DAMAGED_PLACES:
+            resumed = self._find_frame(edges[max(0, len(edges) - 2)] + 1)
+            if resumed == edges[-1]:
+                resumed = self._find_frame(resumed + 1)
+            if resumed < 0:
+                break
+            if resumed < edges[-1]:
+                stretches[-1] = edges[:-1]
+            if len(stretches) == _MOST_DAMAGED_PLACES:
                 raise self._damaged(stretches[0])
-        starts = np.concatenate([edges[:-1] for edges in stretches])
-        ends = np.concatenate([edges[1:] for edges in stretches])
-        self.frame_count = len(starts)
+            stretches.append(self._unbroken_from(resumed))
+        return stretches
+
+    def _report_damage(self, stretches: list[NDArray[np.int64]]) -> None:
         leftover = self._size - stretches[-1][-1]
-        if (
-            leftover > 16 * self.atom_count + 160
-            and window(self._path, self._size - 64, self._size).any()
-        ):
+        # A crash leaves part of one frame, or zeros.
+        longest_frame = 16 * self.atom_count + 160
+        if leftover > longest_frame and window(self._path, self._size - 64, self._size).any():
             raise self._damaged(stretches[0])
         if len(stretches) > 1:
             self.notes.append(
@@ -72,7 +74,6 @@ class XtcFrames(FrameSource):
             )
         if leftover > 0:
             self.note_cut()
-        return starts, ends
 
     def _unbroken_from(self, position: int) -> NDArray[np.int64]:
         """The edges of the whole frames that follow one another from `position`."""
