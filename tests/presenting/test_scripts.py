@@ -46,12 +46,10 @@ def test_pymol(tmp_path, program, exported):
         "colors = set()\ncmd.iterate('tg_structure', 'colors.add(color)', space=locals())\n"
         "json.dump([edges[5][2][0][0][1], cmd.count_atoms(), len(colors)], open('seen.json', 'w'))"
     )
-    subprocess.run(
-        [program("pymol"), "-cqky", "scene.pml", "probe.py"],
-        cwd=tmp_path,
-        check=True,
-        capture_output=True,
-    )
+    command = [program("pymol"), "-cqky", "scene.pml", "probe.py"]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert "residues by strength" in printed
+    assert printed.count("\n") < 30  # the legend, and no echo of the script
     drawn, atoms, colors = json.loads((tmp_path / "seen.json").read_text())
     np.testing.assert_allclose(np.reshape(drawn[: 40 * 14], (40, 14))[:, 1:7], expected, atol=2e-3)
     assert atoms == 454

@@ -11,38 +11,30 @@ from torsiograph.presenting.palette import rgb
 from torsiograph.presenting.scenes.scene import Scene
 from torsiograph.storage.pdb import pdb_text
 
+# Every line is Python behind a slash, which PyMOL runs without echoing it.
 _PYMOL = """\
 # Made by torsiograph. Run it with: pymol FILE.pml
-python
-from pymol import cgo, cmd
-
-tg_atoms = [
+/from pymol import cgo, cmd
+/tg_atoms, tg_cylinders, tg_colors = [], [], []
 {atoms}
-]
 # The two ends, the radius and the colour.
-tg_cylinders = [
 {cylinders}
-]
 # A colour, and the ranks of its atoms.
-tg_colors = [
 {colors}
-]
-cmd.delete("tg_structure")
-cmd.delete("tg_edges")
-cmd.read_pdbstr("\\n".join(tg_atoms), "tg_structure")
-cmd.dss("tg_structure")
-cmd.show_as("cartoon", "tg_structure")
-cmd.color("gray80", "tg_structure")
-cmd.show("sticks", "tg_structure and hetatm and not hydro")
-cmd.show("lines", "tg_structure and name CA+CB")
-cmd.set("cartoon_flat_sheets", 0, "tg_structure")
-cmd.set("cartoon_transparency", {transparency}, "tg_structure")
-for tg_color, tg_ranks in tg_colors:
-    cmd.color(tg_color, "tg_structure and rank " + tg_ranks)
-cmd.load_cgo([x for row in tg_cylinders for x in (cgo.CYLINDER, *row, *row[7:])], "tg_edges")
-cmd.orient("tg_structure")
-print({legend})
-python end
+/cmd.delete("tg_structure")
+/cmd.delete("tg_edges")
+/cmd.read_pdbstr("\\n".join(tg_atoms), "tg_structure")
+/cmd.dss("tg_structure")
+/cmd.show_as("cartoon", "tg_structure")
+/cmd.color("gray80", "tg_structure")
+/cmd.show("sticks", "tg_structure and hetatm and not hydro")
+/cmd.show("lines", "tg_structure and name CA+CB")
+/cmd.set("cartoon_flat_sheets", 0, "tg_structure")
+/cmd.set("cartoon_transparency", {transparency}, "tg_structure")
+/for tg_color, tg_ranks in tg_colors: cmd.color(tg_color, "tg_structure and rank " + tg_ranks)
+/cmd.load_cgo([x for row in tg_cylinders for x in (cgo.CYLINDER, *row, *row[7:])], "tg_edges")
+/cmd.orient("tg_structure")
+/print({legend})
 """
 
 _VMD = """\
@@ -108,11 +100,11 @@ def pymol_script(scene: Scene, protein: Protein) -> str:
         for color, atoms in _atoms_by_color(scene, protein).items()
     )
     return _PYMOL.format(
-        atoms=_python_rows(records),
-        cylinders=_python_rows(cylinders),
-        colors=_python_rows(colors),
+        atoms=_appending("tg_atoms", map(_python_text, records)),
+        cylinders=_appending("tg_cylinders", cylinders),
+        colors=_appending("tg_colors", colors),
         transparency=0 if scene.residue_colors else 0.4,
-        legend=ascii(_legend(scene)),
+        legend=_python_text(_legend(scene)),
     )
 
 
@@ -172,8 +164,14 @@ def _legend(scene: Scene) -> str:
     return "\n".join([scene.legend.title, *entries])
 
 
-def _python_rows(rows: Iterable[object]) -> str:
-    return "\n".join(f"    {row!a}," for row in rows)
+def _appending(name: str, rows: Iterable[object]) -> str:
+    return "\n".join(f"/{name}.append({row})" for row in rows)
+
+
+def _python_text(text: str) -> str:
+    """A literal in ASCII, with no quote, bracket or semicolon for PyMOL's parser to act on."""
+    plain = re.sub(r"[^\w .:+#,-]", lambda match: f"\\U{ord(match[0]):08x}", text, flags=re.ASCII)
+    return f'"{plain}"'
 
 
 def _tcl_rows(rows: Iterable[Iterable[object]]) -> str:
