@@ -78,9 +78,10 @@ def test_options_may_stand_among_the_files(tmp_path):
         ([RUNS[0], TOPOLOGY], "Give a topology first"),
         ([TOPOLOGY], "gives 1 frame"),
         ([TOPOLOGY, RUNS[0], "--select", "Z"], "no residue Z"),
+        ([TOPOLOGY, RUNS[0], "--select", "resid 5 to 9"], "Write a selection like"),
         ([TOPOLOGY, RUNS[0], "--start", "5000"], "none of the 700 frames"),
         ([TOPOLOGY, RUNS[0], "--stride", "0"], "stride is 0"),
-        ([TOPOLOGY, RUNS[0], "--stride", "two"], "stride cannot be 'two'"),
+        ([TOPOLOGY, RUNS[0], "--stride", "two"], "stride cannot be 'two'. Give a whole number."),
         ([TOPOLOGY, RUNS[0], "--jobs", "0"], "jobs is 0"),
     ],
 )
@@ -92,6 +93,49 @@ def test_refusals(tmp_path, monkeypatch, capsys, earlier, words, cause):
     printed = capsys.readouterr()
     assert cause in printed.err
     assert (printed.out, printed.err.count("\n")) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["hubs"], "has no couplings"),
+        (["communities"], "has no couplings"),
+        (["paths", "--from", "1", "--to", "9"], "has no couplings"),
+        (["export"], "has nothing to draw"),
+    ],
+)
+def test_a_result_of_the_wrong_kind_is_named(tmp_path, capsys, oxidized, words, cause):
+    folder = oxidized.angles.save(tmp_path / "mine", figures=False)
+    assert main([*words, str(folder), "-o", str(tmp_path / "out.pml")]) == 1
+    assert f"{folder}: This angles result {cause}" in capsys.readouterr().err
+
+
+def test_a_mistyped_option_gets_one_line(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["network", "a.pdb", "-o", "out", "--bogus"])
+    assert capsys.readouterr().err == (
+        "torsiograph: unrecognized arguments: --bogus. See torsiograph network --help.\n"
+    )
+
+
+def test_a_family_of_commands_lists_its_members(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["disulfide"])
+    assert "Break a disulfide" in capsys.readouterr().out
+
+
+def test_quiet_keeps_an_answer_that_is_saved_nowhere(capsys):
+    assert not main(["disulfide", "list", str(TOPOLOGY), "--json", "--quiet"])
+    assert len(json.loads(capsys.readouterr().out)["disulfides"]) == 3
+
+
+def test_a_closed_pipe_is_no_error():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [*shell.COMMAND, "disulfide", "list", TOPOLOGY]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, timeout=300)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_an_existing_result_needs_overwrite(earlier, capsys):

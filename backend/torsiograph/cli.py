@@ -27,7 +27,13 @@ def run() -> NoReturn:
     # Importing Numba makes 100,000 objects. Searching them for cycles, then and at exit, is a
     # fifth of a small job.
     gc.set_threshold(500_000)
-    status = main()
+    try:
+        status = main()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has enough. The work is done, and exit would flush again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
     gc.freeze()
     sys.exit(status)
 
@@ -44,9 +50,15 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("torsiograph: Interrupted. Earlier results are as they were.", file=sys.stderr)
         return 130
-    if not quiet:
+    if outcome.is_answer or not quiet:
         print("\n".join(outcome.lines))
     return 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, like any other refusal."""
+        self.exit(2, f"torsiograph: {message}. See {self.prog} --help.\n")
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
@@ -55,11 +67,12 @@ def _parse(words: list[str]) -> argparse.Namespace:
     for length in 1, 2:
         if command := commands.get(" ".join(words[:length])):
             return command.parse_intermixed_args(words[length:])
-    return parser.parse_args(words or ["--help"])
+    is_menu = not words or any(name.startswith(f"{' '.join(words)} ") for name in commands)
+    return parser.parse_args([*words, "--help"] if is_menu else words)
 
 
 def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    parser = argparse.ArgumentParser(
+    parser: argparse.ArgumentParser = _Parser(
         prog="torsiograph",
         description="Networks of protein dihedral angles from molecular dynamics.",
         epilog="New here? Run: torsiograph demo",
@@ -71,7 +84,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
         family, _, word = name.rpartition(" ")
         if family not in menus:
             members = [other.split()[-1] for other in operations if other.startswith(f"{family} ")]
-            head = menus[""].add_parser(family, help=f"One of: {', '.join(members)}.")
+            head = menus[""].add_parser(family, help=f"Work on {family}s: {', '.join(members)}.")
             menus[family] = head.add_subparsers(metavar="ACTION", required=True)
         command = commands[name] = menus[family].add_parser(
             word, help=operation.help.splitlines()[0], description=operation.help
@@ -79,7 +92,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
         command.set_defaults(operation=operation)
         for parameter in operation.parameters:
             _add(command, parameter)
-        command.add_argument("--quiet", action="store_true", help="print nothing but errors")
+        command.add_argument("--quiet", action="store_true", help="print no progress or summary")
     return parser, commands
 
 

@@ -109,7 +109,7 @@ def test_rmsf_and_hydrogen_bonds_agree_with_mdtraj(shared):
 def test_every_figure_is_drawn_from_a_single_short_run(selection):
     topology, runs = data.example("reduced")
     network = tg.network(tg.read_angles(topology, runs[0], stop=40, select=selection))
-    assert len(gallery(network)) == 6
+    assert len(gallery(network)) == (2 if len(network.protein.residues) == 1 else 6)
     assert all(network.plot(name).axes for name in gallery(network))
 
 

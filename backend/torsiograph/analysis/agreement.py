@@ -2,17 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analysis.estimators import FRAMES_PER_DIHEDRAL
 from torsiograph.model.dihedrals import Dihedrals
+from torsiograph.model.results.network import Network
 from torsiograph.numerics.ranking import pair_count, share_above
 
 HEADLINE_BLOCKS = ("psi-psi", "chi1-chi1")
 HEADLINE_PERCENTILE = 97
 ENOUGH_AGREEMENT = 0.5
+# Below this, no agreement between the parts of a result can redeem it.
+HOPELESS_FRAMES = 100
+
+
+class Sampling(NamedTuple):
+    grade: Literal["good", "mixed", "poor"]
+    sentence: str
 
 
 class _Block:
@@ -73,34 +82,60 @@ class Agreement:
         }
 
     def verdict(self, kind: str, *, regularized: bool) -> str:
-        """One sentence on whether the replicates' sampling is enough."""
-        shares = self.jaccard(-1).get(kind, {})
-        if "psi-psi" not in shares:
-            return "There are too few backbone dihedrals to judge the sampling by replicates."
-        backbone, side_chains = shares["psi-psi"], shares.get("chi1-chi1")
-        evidence = f"replicates share {backbone:.0%} of their strongest psi-psi edges"
-        if side_chains is not None:
-            evidence += f" and {side_chains:.0%} of their chi1-chi1 edges"
-        if backbone < ENOUGH_AGREEMENT:
-            return f"The sampling is not enough for this matrix: {evidence}."
-        if regularized:
-            return f"The sampling is thin: {evidence}, partly because the estimator is regularized."
-        scope = "the strongest edges"
-        if side_chains is not None and side_chains < ENOUGH_AGREEMENT:
-            scope = "the backbone but not for side chains"
-        return f"The sampling is enough for {scope}: {evidence}."
+        return _of_replicates(self.jaccard(-1).get(kind, {}), regularized).sentence
 
 
 def verdict_on_one_run(frames: int, dihedrals: int) -> str:
-    amount = f"{frames:,} frames for {dihedrals:,} dihedrals"
-    if frames >= FRAMES_PER_DIHEDRAL * dihedrals:
-        return (
-            f"The sampling may be enough for the strongest edges ({amount}), "
-            "but only replicates can show it."
+    return _of_one_run(frames, dihedrals).sentence
+
+
+def sampling_of(network: Network) -> Sampling:
+    """Whether a network's sampling is enough, from its own matrices."""
+    dihedrals, kind = network.protein.dihedrals, network.settings["matrix"]
+    if len(matrices := network.replicate_matrices) == 1:
+        return _of_one_run(network.summary["frames"], len(dihedrals))
+    agreement = Agreement(dihedrals)
+    for matrix in matrices:
+        agreement.add(kind, matrix)
+    regularized = network.summary["estimator"] == "regularized"
+    return _of_replicates(agreement.jaccard(-1).get(kind, {}), regularized)
+
+
+def _of_replicates(shares: dict[str, float], regularized: bool) -> Sampling:
+    if "psi-psi" not in shares:
+        return Sampling(
+            "mixed", "There are too few backbone dihedrals to judge the sampling by replicates."
         )
-    return (
+    backbone, side_chains = shares["psi-psi"], shares.get("chi1-chi1")
+    evidence = f"replicates share {backbone:.0%} of their strongest psi-psi edges"
+    if side_chains is not None:
+        evidence += f" and {side_chains:.0%} of their chi1-chi1 edges"
+    if backbone < ENOUGH_AGREEMENT:
+        return Sampling("poor", f"The sampling is not enough for this matrix: {evidence}.")
+    if regularized:
+        return Sampling(
+            "mixed",
+            f"The sampling is thin: {evidence}, partly because the estimator is regularized.",
+        )
+    if side_chains is not None and side_chains < ENOUGH_AGREEMENT:
+        return Sampling(
+            "mixed", f"The sampling is enough for the backbone but not for side chains: {evidence}."
+        )
+    return Sampling("good", f"The sampling is enough for the strongest edges: {evidence}.")
+
+
+def _of_one_run(frames: int, dihedrals: int) -> Sampling:
+    amount = f"{frames:,} frames for {dihedrals:,} dihedrals"
+    if frames >= (needed := max(HOPELESS_FRAMES, FRAMES_PER_DIHEDRAL * dihedrals)):
+        return Sampling(
+            "mixed",
+            f"The sampling may be enough for the strongest edges ({amount}), "
+            "but only replicates can show it.",
+        )
+    return Sampling(
+        "poor",
         f"The sampling is not enough: {amount} give only a rough outline. "
-        f"Aim for replicates of {FRAMES_PER_DIHEDRAL * dihedrals:,} frames or more."
+        f"Aim for replicates of {needed:,} frames or more.",
     )
 
 

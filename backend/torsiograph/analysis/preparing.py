@@ -8,6 +8,7 @@ from torsiograph import scratch
 from torsiograph.errors import ArgumentError, InputError, TooFewFramesError
 from torsiograph.model.results.angles import Angles
 from torsiograph.model.results.base import Result
+from torsiograph.model.wording import counted, listed
 from torsiograph.numerics.turns import full_circle
 
 
@@ -30,7 +31,7 @@ def require_frames(source: Result, least: int, purpose: str) -> Angles:
         names = angles.summary["inputs"].get("replicates")
         name = names[shortest] if names else f"Replicate {shortest + 1}"
         raise TooFewFramesError(
-            f"{name} gives {frames} frame{'s' * (frames != 1)}. {purpose} needs at least {least} "
+            f"{name} gives {counted(frames, 'frame')}. {purpose} needs at least {least} "
             "frames in each replicate. Give a longer trajectory, or --join the parts of one run."
         )
     return angles
@@ -55,10 +56,9 @@ def moving_dihedrals(angles: Angles) -> Angles:
         )
     if moves.all():
         return angles
-    still = [" ".join(angles.labels[index]) for index in np.flatnonzero(~moves)[:5]]
-    count = int((~moves).sum())
+    still = np.array([" ".join(label) for label in angles.labels])[~moves]
     note = (
-        f"Dropped {count} dihedral{'s that never move' if count > 1 else ' that never moves'}: "
-        f"{', '.join(still)}{', ...' * (count > 5)}."
+        f"Dropped {counted(len(still), 'dihedral')} that never move{'s' * (len(still) == 1)}: "
+        f"{listed(still, 5)}."
     )
     return angles.take(np.flatnonzero(moves), notes=[note])

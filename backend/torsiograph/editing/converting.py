@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from torsiograph.editing.cif_records import CifRecords
 from torsiograph.editing.molecule import Molecule
-from torsiograph.editing.pdb_records import PdbRecords, hybrid_36, name_text, point_text
+from torsiograph.editing.pdb_records import PdbRecords, name_text, point_text
 from torsiograph.editing.revision import Extras
 from torsiograph.errors import ArgumentError
 from torsiograph.model.atoms import Atoms
 from torsiograph.numerics.boxes import reciprocal
+from torsiograph.storage.pdb import hybrid_36
 
 _CELL = ("length_a", "length_b", "length_c", "angle_alpha", "angle_beta", "angle_gamma")
 

@@ -13,6 +13,7 @@ from torsiograph.editing.revision import Revision
 from torsiograph.editing.scanning import FITS
 from torsiograph.editing.sites import BENDS, CLOSEST, CLOSEST_POLAR, Frame
 from torsiograph.errors import ArgumentError, InputError
+from torsiograph.model.wording import listed
 from torsiograph.reading.chemistry import WATER
 
 Pair = tuple[int, int]
@@ -32,8 +33,8 @@ def reduce(molecule: Molecule, first: str, second: str) -> Molecule:
     a, b = (residues[index].id for index in pair)
     bonds = set(molecule.protein.disulfides)
     if (bond := (min(pair), max(pair))) not in bonds:
-        listed = ", ".join("–".join(ids) for ids in molecule.disulfides[:12])
-        cure = f"Choose from {listed}{', ...' * (len(bonds) > 12)}." if bonds else "It has none."
+        present = listed(map("–".join, molecule.disulfides), 12)
+        cure = f"Choose from {present}." if bonds else "It has none."
         raise ArgumentError(f"{molecule.name}: {a} and {b} are not bonded by a disulfide. {cure}")
     frame = molecule.sites.frame()
     stems, sulfurs = frame.stems[list(pair)], _thiols(molecule, frame, pair)

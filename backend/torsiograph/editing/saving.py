@@ -10,6 +10,7 @@ from torsiograph.editing.molecule import RECORDS, Molecule
 from torsiograph.editing.pdb_records import PdbRecords
 from torsiograph.errors import ArgumentError, StorageError
 from torsiograph.storage.atomic import replacing
+from torsiograph.storage.files import check_file
 
 _BESIDE = (".plain.pdb", ".pdb2gmx.txt", ".psfgen.tcl", ".tleap.pdb", ".tleap.in")
 
@@ -25,12 +26,7 @@ def check_destination(path: Path, sources: tuple[Path, ...], overwrite: bool) ->
     for each in filter(Path.exists, destinations(path)):
         if any(source.exists() and each.samefile(source) for source in sources):
             raise StorageError(f"{each} is the input, which is never changed. Choose another name.")
-        if each.is_dir():
-            raise StorageError(f"{each} is a folder. Choose another name.")
-        if not overwrite:
-            raise StorageError(
-                f"{each} already exists. Choose another name, or replace it with --overwrite."
-            )
+        check_file(each, overwrite)
 
 
 def save(molecule: Molecule, path: Path, overwrite: bool) -> list[Path]:

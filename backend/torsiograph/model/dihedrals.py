@@ -40,6 +40,11 @@ class Dihedrals:
     def counts(self) -> dict[str, int]:
         return {kind: len(self.of_kind(kind)) for kind in KINDS}
 
+    def pair_count(self, wanted: NDArray[np.bool_]) -> int:
+        """How many pairs of dihedrals are of the `kind_pairs` that are wanted."""
+        counts = np.bincount(self.kind, minlength=len(KINDS))
+        return int(counts @ wanted @ counts - counts @ wanted.diagonal()) // 2
+
     def take(self, indices: NDArray[np.intp]) -> "Dihedrals":
         return Dihedrals(self.residue[indices], self.kind[indices], self.symmetric[indices])
 

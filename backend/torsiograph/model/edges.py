@@ -1,6 +1,7 @@
 """Which edges to list or draw."""
 
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +29,8 @@ class EdgeFilter:
     separation: int | None = None
 
     def __post_init__(self) -> None:
-        if self.top is not None and self.top < 1:
-            raise ArgumentError(f"top is {self.top}. Ask for 1 edge or more.")
+        if self.top is not None and not (isinstance(self.top, Integral) and self.top >= 1):
+            raise ArgumentError(f"top is {self.top}. Ask for 1 edge or more, in whole numbers.")
         if self.percentile is not None and not 0 <= self.percentile <= 100:
             raise ArgumentError(f"percentile is {self.percentile}. Give one from 0 to 100.")
         if self.separation is not None and self.separation < 0:
@@ -49,8 +50,7 @@ class EdgeFilter:
         """The pairs of dihedrals that pass, from a matrix of their weights, strongest first."""
         dihedrals, wanted = protein.dihedrals, kind_pairs(self.kinds)
         nodes = np.flatnonzero(wanted[dihedrals.kind].any(axis=1))
-        counts = np.bincount(dihedrals.kind, minlength=len(wanted))
-        pairs = int(counts @ wanted @ counts - counts @ wanted.diagonal()) // 2
+        pairs = dihedrals.pair_count(wanted)
 
         def of_kinds(i: Indices, j: Indices) -> NDArray[np.bool_]:
             return wanted[dihedrals.kind[i], dihedrals.kind[j]]

@@ -10,6 +10,7 @@ from torsiograph.errors import InputError
 from torsiograph.model.atoms import Atoms
 from torsiograph.model.dihedrals import Dihedrals
 from torsiograph.model.residues import Residues
+from torsiograph.model.wording import counted
 
 ResiduePairs = tuple[tuple[int, int], ...]
 
@@ -60,11 +61,16 @@ class Protein:
         ids = self.residues.ids[self.dihedrals.residue]
         return list(zip(ids.tolist(), self.dihedrals.kind_names.tolist(), strict=True))
 
+    @property
+    def size_in_words(self) -> str:
+        dihedrals, residues = len(self.dihedrals), len(self.residues)
+        return f"{counted(dihedrals, 'dihedral')} of {counted(residues, 'residue')}"
+
     def require_structure(self) -> Structure:
         if self.structure is None:
             raise InputError(
-                "This needs coordinates, and these angles came as bare arrays. "
-                "Read them from a topology and trajectories instead."
+                "This result has no coordinates: it was pooled, or made from bare arrays. "
+                "Give one that was read from a topology and trajectories."
             )
         return self.structure
 

@@ -1,7 +1,7 @@
 """Residues under the user's own ids, and the ways to name them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.errors import SelectionError
+from torsiograph.model.wording import listed
 
 _NUMBER = r"(-?\d+)([A-Za-z]?)"
 _ID = re.compile(rf"(.+):{_NUMBER}")
@@ -36,7 +37,7 @@ class Residue:
     @classmethod
     def from_id(cls, text: str) -> "Residue":
         """A residue of which only the id is known."""
-        if not (match := _ID.fullmatch(text)):
+        if not (match := _ID.fullmatch(str(text))):
             raise SelectionError(f"{text!r} is not a residue id. Write one like A:14 or H:52A.")
         return cls(match[1], int(match[2]), match[3], "UNK", "X", int(match[2]))
 
@@ -68,9 +69,9 @@ class Residues(tuple[Residue, ...]):
         """Distance along the sequence; between chains it is a million or more."""
         return np.abs(self._places[first] - self._places[second])
 
-    def find(self, text: str) -> int:
+    def find(self, text: str | int) -> int:
         """The index of `A:14`, or of `14` or `CYS14` where only one residue fits."""
-        text = text.strip()
+        text = str(text).strip()
         if text in self._index_of:
             return self._index_of[text]
         found = [index for index, residue in enumerate(self) if _answers_to(residue, text)]
@@ -78,12 +79,13 @@ class Residues(tuple[Residue, ...]):
             raise SelectionError(f"There is no residue {text}. {self._outline()}")
         if len(found) > 1:
             raise SelectionError(
-                f"{text} is ambiguous: it fits {', '.join(self.ids[found[:8]])}. Name the chain."
+                f"{text} is ambiguous: it fits {listed(self.ids[found], 8)}. Name the chain."
             )
         return found[0]
 
-    def select(self, text: str) -> NDArray[np.intp]:
+    def select(self, selection: str | int | Sequence[str | int]) -> NDArray[np.intp]:
         """The indices of a selection such as `A`, `A:319-591` or `A:10-50,B,CYS14`."""
+        text = ",".join(map(str, np.atleast_1d(selection)))
         terms = [term for term in re.split(r"[,\s]+", text) if term]
         if not terms:
             raise SelectionError(f"The selection is empty. {self._outline()}")
@@ -93,6 +95,11 @@ class Residues(tuple[Residue, ...]):
         if len(chain := np.flatnonzero(self.chains == term.removesuffix(":"))):
             return chain
         if not (match := _RANGE.fullmatch(term)):
+            if not any(map(str.isdigit, term)):
+                raise SelectionError(
+                    f"There is no residue {term}, nor such a chain. {self._outline()} "
+                    "Write a selection like A or A:10-50,B,CYS14."
+                )
             return np.array([self.find(term)], np.intp)
         found = [
             index
@@ -126,7 +133,7 @@ class Residues(tuple[Residue, ...]):
         for chain in dict.fromkeys(self.chains):
             members = self.ids[self.chains == chain]
             spans.append(f"{members[0]} to {members[-1]}")
-        return f"The protein has {', '.join(spans[:12])}{', ...' * (len(spans) > 12)}."
+        return f"The protein has {listed(spans, 12)}."
 
     @cached_property
     def _index_of(self) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Tables as plain columns, so that pandas is imported only when a user asks for a frame."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
@@ -18,6 +18,16 @@ def row_count(table: Table) -> int:
 
 def take_rows(table: Table, rows: NDArray | slice) -> Table:
     return {name: column[rows] for name, column in table.items()}
+
+
+def records(table: Table) -> list[dict[str, Any]]:
+    """One dictionary of Python values for each row, with None for NaN."""
+    rows = zip(*(column.tolist() for column in table.values()), strict=True)
+    # Only NaN differs from itself.
+    return [
+        {name: value if value == value else None for name, value in zip(table, row, strict=True)}
+        for row in rows
+    ]
 
 
 def to_frame(table: Table) -> "pd.DataFrame":

@@ -9,13 +9,20 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 
 from torsiograph.errors import ArgumentError, StorageError, TooLargeError
 
 REQUIRED = inspect.Parameter.empty
+_TYPE_WORDS = {
+    bool: "true or false",
+    float: "a number",
+    int: "a whole number",
+    Path: "a path",
+    str: "text",
+}
 
 
 @dataclass(frozen=True)
@@ -41,10 +48,14 @@ class Argument(Option):
 
 @dataclass(frozen=True)
 class Outcome:
-    """`lines` are for people. `data` is for programs: JSON values, with `result` for a folder."""
+    """`lines` are for people. `data` is for programs: JSON values, with `result` for a folder.
+
+    Lines that are the answer itself, with nothing saved, are printed even under `--quiet`.
+    """
 
     lines: list[str]
     data: dict[str, Any] = field(default_factory=dict)
+    is_answer: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,9 +69,9 @@ class Parameter:
         """Check a value, which may come as text from a shell or from Tcl."""
         try:
             return msgspec.convert(value, self.type, strict=False, dec_hook=_to_path)
-        except msgspec.ValidationError as error:
+        except msgspec.ValidationError:
             raise ArgumentError(
-                f"{self.name} cannot be {value!r}: {error}. It is: {self.option.help}."
+                f"{self.name} cannot be {value!r}. Give {_in_words(self.type)}."
             ) from None
 
 
@@ -146,6 +157,14 @@ def _call(function: Callable[..., Any], values: Mapping[str, Any]) -> Any:
 
 def _is_group(annotation: Any) -> bool:
     return isinstance(annotation, type) and is_dataclass(annotation)
+
+
+def _in_words(wanted: Any) -> str:
+    if get_origin(wanted) is Literal:
+        return f"one of {', '.join(map(str, get_args(wanted)))}"
+    if get_origin(wanted) is tuple:
+        return f"a list, each item {_in_words(get_args(wanted)[0])}"
+    return _TYPE_WORDS.get(wanted) or _in_words(get_args(wanted)[0])
 
 
 def _to_path(wanted: type, value: object) -> Path:

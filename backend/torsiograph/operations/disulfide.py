@@ -57,11 +57,12 @@ def list_bonds(
 ) -> Outcome:
     """List the disulfides with their geometry and strain, and the free cysteines."""
     from torsiograph.editing.disulfides import bonds_of
-    from torsiograph.presenting.disulfides import bond_lines, records
+    from torsiograph.model.tables import records
+    from torsiograph.presenting.disulfides import bond_lines
 
     table, free = bonds_of(structure, network)
     data = {"disulfides": records(table), "free_cysteines": free}
-    return Outcome([_json(data)] if json else bond_lines(table, free), data)
+    return Outcome([_json(data)] if json else bond_lines(table, free), data, is_answer=True)
 
 
 @operation("disulfide scan")
@@ -80,12 +81,13 @@ def scan(
 ) -> Outcome:
     """Rank the pairs of residues where a new disulfide would fit."""
     from torsiograph.editing.disulfides import candidates_of
-    from torsiograph.presenting.disulfides import candidate_lines, records
+    from torsiograph.model.tables import records
+    from torsiograph.presenting.disulfides import candidate_lines
 
     table, protein = candidates_of(structure, trajectories, network, select, separation, top)
     listed = records(table)
     lines = [_json(listed)] if json else candidate_lines(table, protein, top or SHOWN)
-    return Outcome(lines, {"candidates": listed})
+    return Outcome(lines, {"candidates": listed}, is_answer=True)
 
 
 @operation("disulfide reduce")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from torsiograph.errors import ArgumentError
 from torsiograph.operations.catalogue import Option, Outcome, operation
-from torsiograph.operations.options import Edges, ResultFolder
+from torsiograph.operations.options import Edges, ResultFolder, opened
 
 if TYPE_CHECKING:
     from torsiograph.model.results.base import Result
@@ -70,7 +70,8 @@ def _write_csv(result: "Result", contents: Contents, draft: Path) -> str:
 
     name = contents.table or next(iter(result.tables))
     write_csv(draft, [filtered_table(result, name, contents.edges.filter())])
-    return f"It holds the table {name}; --table chooses among {', '.join(result.tables)}."
+    others = ", ".join(other for other in result.tables if other != name)
+    return f"It holds the table {name}{f'; --table can choose {others}' * bool(others)}."
 
 
 def _write_pdb(result: "Result", contents: Contents, draft: Path) -> str:
@@ -101,11 +102,10 @@ def export(
     """Write a result for another program, as .pml, .tcl, .graphml, .csv or .pdb."""
     from torsiograph.storage import atomic
     from torsiograph.storage.files import check_file
-    from torsiograph.storage.folders import load
 
     if output.suffix.lower() not in _FORMATS:
         raise ArgumentError(f"Cannot export to {output}. End its name in {', '.join(_FORMATS)}.")
     check_file(output, overwrite)
-    with atomic.replacing(output) as draft:
-        advice = _FORMATS[output.suffix.lower()](load(result), contents, draft)
+    with opened(result) as source, atomic.replacing(output) as draft:
+        advice = _FORMATS[output.suffix.lower()](source, contents, draft)
     return Outcome([f"Wrote {output}. {advice}"], {"file": str(output.resolve())})

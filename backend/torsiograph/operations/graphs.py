@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from torsiograph.operations.catalogue import Argument, Option, Outcome, operation
-from torsiograph.operations.options import Destination
+from torsiograph.operations.options import Destination, opened
 
 Source = Annotated[Path, Argument("a network, information or compare result")]
 
@@ -35,9 +35,9 @@ def paths(
 ) -> Outcome:
     """Find the best paths between two sites, and how often each residue is used."""
     from torsiograph.analysis.graphs.paths import paths
-    from torsiograph.storage.folders import load
 
-    found = paths(load(result), from_, to, count=count, radius=radius, **asdict(joining))
+    with opened(result) as source:
+        found = paths(source, from_, to, count=count, radius=radius, **asdict(joining))
     return destination.store(found)
 
 
@@ -50,9 +50,10 @@ def communities(
 ) -> Outcome:
     """Find the groups of residues that move together."""
     from torsiograph.analysis.graphs.communities import communities
-    from torsiograph.storage.folders import load
 
-    return destination.store(communities(load(result), resolution=resolution, **asdict(joining)))
+    with opened(result) as source:
+        found = communities(source, resolution=resolution, **asdict(joining))
+    return destination.store(found)
 
 
 @operation()
@@ -67,6 +68,7 @@ def hubs(
 ) -> Outcome:
     """Find the residues that hold the network together."""
     from torsiograph.analysis.graphs.hubs import hubs
-    from torsiograph.storage.folders import load
 
-    return destination.store(hubs(load(result), by=by, **asdict(joining)))
+    with opened(result) as source:
+        found = hubs(source, by=by, **asdict(joining))
+    return destination.store(found)

@@ -1,11 +1,13 @@
 """Arguments that several operations share."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from torsiograph.errors import InputError
 from torsiograph.operations.catalogue import Argument, Option, Outcome
 
 if TYPE_CHECKING:
@@ -15,6 +17,18 @@ if TYPE_CHECKING:
     from torsiograph.reading.angles import SizeCheck
 
 ResultFolder = Annotated[Path, Argument("a result folder")]
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator["Result"]:
+    """A stored result. If it turns out not to suit the work, the refusal names its folder."""
+    from torsiograph.storage.folders import load
+
+    result = load(folder)
+    try:
+        yield result
+    except InputError as error:
+        raise InputError(f"{folder}: {error}") from error
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Disulfides and candidates as lines of text, as JSON values and as a scene."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from torsiograph.editing.scanning import FITS
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table, row_count, take_rows
+from torsiograph.model.tables import records as records
+from torsiograph.model.wording import counted
 from torsiograph.presenting import palette
 from torsiograph.presenting.scenes.scene import Cylinders, Legend, Scene, radii_for
 
@@ -22,18 +23,9 @@ _HEADINGS = {
 }  # fmt: skip
 
 
-def records(table: Table) -> list[dict[str, Any]]:
-    """One dictionary for each row, with None for NaN."""
-    rows = zip(*(column.tolist() for column in table.values()), strict=True)
-    return [
-        {name: None if _is_nan(value) else value for name, value in zip(table, row, strict=True)}
-        for row in rows
-    ]
-
-
 def bond_lines(table: Table, free: list[str]) -> list[str]:
     count = row_count(table)
-    opening = f"{count} disulfide{'s' * (count != 1)}, with angles in degrees and strain in kJ/mol."
+    opening = f"{counted(count, 'disulfide')}, with angles in degrees and strain in kJ/mol."
     lines = [opening, *_aligned(table)] if count else ["No disulfides."]
     return [*lines, f"Free cysteines: {', '.join(free) or 'none'}."]
 

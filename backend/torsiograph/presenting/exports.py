@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 
 from torsiograph.analysis.preparing import require_choice
-from torsiograph.errors import ArgumentError
+from torsiograph.errors import ArgumentError, InputError
 from torsiograph.model.dihedrals import KINDS, kind_pairs
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.results.base import Result
 from torsiograph.model.results.network import Network
-from torsiograph.model.tables import Table, row_count, take_rows
+from torsiograph.model.tables import Table, records, row_count, take_rows
 from torsiograph.numerics.ranking import share_above
-from torsiograph.presenting.scenes.coloring import residue_values
+from torsiograph.presenting.scenes.coloring import main_column, residue_values
 from torsiograph.presenting.scenes.residue_graph import ends_of
 from torsiograph.storage.pdb import pdb_text
 
@@ -58,8 +58,8 @@ def to_networkx(result: Result, nodes: Nodes, wanted: EdgeFilter) -> "networkx.G
 def pdb_with_column(result: Result, column: str | None) -> tuple[str, str]:
     """The structure with a residue column as its B-factors, and a sentence on what they hold."""
     structure = result.protein.require_structure()
-    if column is None:
-        return pdb_text(structure), "The B-factors are 0; choose their values with --column."
+    if column is None and not (column := main_column(result)):
+        return pdb_text(structure), "The B-factors are 0: this result has no values for residues."
     values = np.nan_to_num(residue_values(result, column), posinf=0, neginf=0)
     largest, power = np.abs(values).max(), 0
     if largest and not _SMALLEST_B <= largest <= _LARGEST_B:
@@ -78,8 +78,8 @@ def _of_residues(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
         points = protein.structure.coordinates[protein.atoms_named("CA")].astype(float).round(3)
         nodes |= dict(zip("xyz", points.T, strict=True))
     if "residue_edges" not in result.tables:
-        raise ArgumentError(
-            f"A result of the kind {result.kind} has no edges. Make a network of it first."
+        raise InputError(
+            f"This {result.kind} result has no edges. Give a network, or export a table as .csv."
         )
     columns = result.tables["residues"]
     nodes = {**take_rows(nodes, residues.indices(columns["residue"])), **columns}
@@ -89,8 +89,7 @@ def _of_residues(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
 def _of_dihedrals(result: Result, wanted: EdgeFilter) -> tuple[Table, Table]:
     if not _joins_dihedrals(result.tables.get("edges", {})):
         raise ArgumentError(
-            f"A result of the kind {result.kind} has no edges between dihedrals. "
-            "Use residues as nodes."
+            f"This {result.kind} result has no edges between dihedrals. Use residues as nodes."
         )
     dihedrals, residues = result.protein.dihedrals, result.protein.residues
     nodes = {
@@ -109,10 +108,10 @@ def _filtered(result: Result, edges: Table, wanted: EdgeFilter) -> Table:
     protein, rows = result.protein, np.arange(row_count(edges))
     pairs = math.comb(len(protein.residues), 2)
     if _joins_dihedrals(edges):
-        kinds, counts = kind_pairs(wanted.kinds), np.array([*protein.dihedrals.counts().values()])
+        kinds = kind_pairs(wanted.kinds)
         a, b = ([KINDS.index(kind) for kind in edges[end]] for end in ("kind_a", "kind_b"))
         rows = rows[kinds[a, b]]
-        pairs = int(counts @ kinds @ counts - counts @ kinds.diagonal()) // 2
+        pairs = protein.dihedrals.pair_count(kinds)
     elif wanted.kinds is not None:
         raise ArgumentError(
             "These edges join whole residues. Leave out kinds, or use dihedrals as nodes."
@@ -127,9 +126,8 @@ def _joins_dihedrals(edges: Table) -> bool:
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any]]:
-    for values in zip(*(column.tolist() for column in table.values()), strict=True):
-        # Only NaN differs from itself.
-        yield {name: value for name, value in zip(table, values, strict=True) if value == value}
+    for row in records(table):
+        yield {name: value for name, value in row.items() if value is not None}
 
 
 def _end(edge: dict[str, Any], side: str) -> str:

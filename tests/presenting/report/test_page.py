@@ -1,4 +1,5 @@
 import base64
+from dataclasses import replace
 
 import pytest
 
@@ -27,6 +28,18 @@ def test_the_command_reuses_figures_and_replaces_only_its_own_report(oxidized, t
 def test_the_verdict_follows_the_sampling(runs, frames, grade):
     network = tg.network(planted.angles(44, [planted.pathway()] * runs, frames))
     assert verdict(network).grade == grade
+
+
+@pytest.mark.parametrize("matrix", ["inverse", "covariance", "correlation", "partial", "mi"])
+def test_the_verdict_comes_from_the_matrices_and_not_from_stored_words(oxidized, matrix):
+    network = tg.network(oxidized, matrix=matrix)
+    reworded = replace(network, summary={**network.summary, "sampling": "All is well."})
+    assert verdict(reworded).checks[-1].sentence == network.summary["sampling"]
+
+
+def test_a_few_frames_are_never_enough():
+    network = tg.network(planted.angles(3, [{}], 40))
+    assert "not enough" in network.summary["sampling"]
 
 
 def test_replicates_that_disagree_do_not_pass():

@@ -47,8 +47,8 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
     kept = _among_strongest(Graph(size, first, second, weight * scale))
     if not len(kept):
         raise InputError(
-            "No two residues are coupled beyond the noise, so there is no graph and no path. "
-            "Use longer runs, or lift the limit on distance with --within 0."
+            "No two residues are coupled beyond the noise, so there is no graph. "
+            "Use longer runs or more residues, or lift the limit on distance with --within 0."
         )
     first, second, scale = first[kept], second[kept], scale[kept]
 
@@ -67,6 +67,10 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
 
 
 def _sources(result: Result) -> list[Network | Information]:
+    if not isinstance(result, Result):
+        raise ArgumentError(
+            f"A graph needs a result, not a {type(result).__name__}. Open a folder with load."
+        )
     if isinstance(result, Comparison) and not result.states:
         a, b = result.names
         raise ArgumentError(
@@ -75,8 +79,8 @@ def _sources(result: Result) -> list[Network | Information]:
     sources = result.states[:2] if isinstance(result, Comparison) else [result]
     usable = [source for source in sources if isinstance(source, Network | Information)]
     if not usable:
-        raise ArgumentError(
-            f"This needs couplings, and got {getattr(result, 'kind', type(result).__name__)}. "
+        raise InputError(
+            f"This {result.kind} result has no couplings to make a graph of. "
             "Give a network, an information result or a comparison."
         )
     return usable

@@ -18,6 +18,7 @@ from torsiograph.model.residues import Residues
 from torsiograph.model.results.base import Result
 from torsiograph.model.results.communities import Communities
 from torsiograph.model.tables import Table
+from torsiograph.model.wording import counted, listed
 from torsiograph.numerics.ranking import Indices
 
 STARTS = 10
@@ -150,7 +151,7 @@ def _describe(
     study: Study, partitions: list[_Partition], groups: list[Table], members: Table
 ) -> list[str]:
     sentences = []
-    openings = ["There"] if len(groups) == 1 else ["In a there", "In b there"]
+    openings = ["There"] if len(groups) == 1 else ["In state a, there", "In state b, there"]
     for opening, state, partition, table in zip(
         openings, study.states, partitions, groups, strict=True
     ):
@@ -162,25 +163,21 @@ def _describe(
         )
     if "moved" in members:
         return [*sentences, _describe_moves(study, members)]
+    (state,) = study.states
     for label, size, support, spans in list(zip(*groups[0].values(), strict=True))[:_NAMED]:
+        found = f", found {state.in_samples(support)}," * bool(state.samples)
         sentences.append(
-            f"Community {label}, found {study.states[0].in_samples(support)}, "
-            f"has {size} residues: {_shortened(spans)}."
+            f"Community {label}{found} has {size} residues: {listed(spans.split(','), 8)}."
         )
     return sentences
 
 
 def _describe_moves(study: Study, members: Table) -> str:
+    moves = f"The community differs for {counted(members['moved'].sum(), 'residue')}"
+    if not all(state.samples for state in study.states):
+        return f"{moves}."
     firm = members["moved"].copy()
     for letter, state in zip("ab", study.states, strict=True):
-        firm &= members[f"support_{letter}"] == max(1, len(state.samples))
-    named = f": {_shortened(','.join(members['residue'][firm]))}" if firm.any() else ""
-    return (
-        f"{members['moved'].sum()} residues change community, {firm.sum()} of them in all "
-        f"{study.states[0].sample_name}{named}."
-    )
-
-
-def _shortened(selection: str) -> str:
-    terms = selection.split(",")
-    return ", ".join(terms[:8]) + " and more" * (len(terms) > 8)
+        firm &= members[f"support_{letter}"] == len(state.samples)
+    named = f": {listed(members['residue'][firm], 8)}" * bool(firm.any())
+    return f"{moves}, {firm.sum() or 'none'} of them in all {study.states[0].sample_name}{named}."

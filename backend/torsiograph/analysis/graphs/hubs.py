@@ -91,8 +91,9 @@ def _describe(study: Study, ranked: Table, by: str) -> list[str]:
     listed = ", ".join(
         f"{residue} ({value:.2g})" for residue, value in zip(top["residue"], top[by], strict=True)
     )
-    sentences = [f"The main hubs by {measure} are {listed}."]
-    for support in np.unique(top["support"])[::-1]:
+    subject = f"hubs by {measure} are" if len(top["residue"]) > 1 else f"hub by {measure} is"
+    sentences = [f"The main {subject} {listed}."]
+    for support in np.unique(top["support"])[::-1] if state.samples else ():
         named = ", ".join(top["residue"][top["support"] == support])
         sentences.append(f"In the top tenth {state.in_samples(support)}: {named}.")
     return sentences
@@ -110,5 +111,9 @@ def _describe_change(study: Study, ranked: Table, by: str) -> list[str]:
             sentences.append(f"From a to b, {by.replace('_', ' ')} {verb} most at {listed}.")
     if not sentences:
         return [f"No residue's {by.replace('_', ' ')} differs between a and b."]
-    samples = study.states[0].sample_name
-    return [*sentences, f"Only at a star do all {samples} of one state exceed all of the other."]
+    apart = f"all {study.states[0].sample_name} of one state exceed all of the other"
+    if any("*" in sentence for sentence in sentences):
+        sentences.append(f"A star marks where {apart}.")
+    elif all(state.samples for state in study.states):
+        sentences.append(f"At none of these do {apart}.")
+    return sentences

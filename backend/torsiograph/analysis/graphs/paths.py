@@ -166,7 +166,7 @@ def _usage(routes: list[Route], size: int) -> NDArray[np.float64]:
 
 def _describe(study: Study, found: list[_Routes]) -> list[str]:
     sentences = []
-    openings = ["The"] if len(found) == 1 else ["In a the", "In b the"]
+    openings = ["The"] if len(found) == 1 else ["In state a, the", "In state b, the"]
     for opening, each in zip(openings, found, strict=True):
         if not each.best:
             sentences.append(f"{opening} sites are not joined by any path.")

@@ -31,8 +31,6 @@ class State:
 
     def in_samples(self, count: float) -> str:
         """Words such as `in 1 of 3 replicates`."""
-        if not self.samples:
-            return "in a run too short to check"
         return f"in {count:g} of {len(self.samples)} {self.sample_name}"
 
 

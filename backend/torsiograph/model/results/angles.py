@@ -14,6 +14,7 @@ from torsiograph.model.protein import Protein
 from torsiograph.model.residues import Residue, Residues
 from torsiograph.model.results.base import Result
 from torsiograph.model.tables import Table
+from torsiograph.model.wording import counted
 from torsiograph.numerics import turns
 from torsiograph.numerics.turns import Turns
 
@@ -61,8 +62,7 @@ class Angles(Result):
             "settings": dict(settings),
             "notes": list(notes),
             "findings": [
-                f"Read {sum(lengths):,} frame{'s' * (sum(lengths) != 1)} in {runs}: "
-                f"{len(protein.dihedrals):,} dihedrals of {len(protein.residues):,} residues."
+                f"Read {counted(sum(lengths), 'frame')} in {runs}: {protein.size_in_words}."
             ],
             "frames": sum(lengths),
             "replicates": lengths,
@@ -86,10 +86,6 @@ class Angles(Result):
     def frame_numbers(self) -> list[NDArray[np.int64]]:
         """Where each row lies in its trajectory, counting from 0."""
         return self._for_each_replicate("frame-numbers")
-
-    @property
-    def labels(self) -> list[tuple[str, str]]:
-        return self.protein.labels
 
     @property
     def folded(self) -> NDArray[np.bool_]:
@@ -179,7 +175,10 @@ def _dihedral_table(protein: Protein, replicates: Sequence[Turns], folded: NDArr
 
 def _protein_from(labels: Sequence[tuple[str, str]]) -> Protein:
     seen: set[tuple[str, str]] = set()
-    for residue, kind in labels:
+    for label in labels:
+        if isinstance(label, str) or len(label) != 2:
+            raise InputError(f"{label!r} is not a label. Give pairs such as ('A:1', 'psi').")
+        residue, kind = label
         if kind not in KINDS:
             raise InputError(f"{residue} has the kind {kind!r}. Choose from {', '.join(KINDS)}.")
         if (residue, kind) in seen:
@@ -202,6 +201,8 @@ def _packed(radians: NDArray, columns: int, replicate: int) -> Turns:
             f"Replicate {replicate} has the shape {radians.shape}, but there are {columns} labels. "
             "Pass a list of arrays, each with a row for each frame and a column for each label."
         )
+    if radians.dtype.kind not in "fiu":
+        raise InputError(f"Replicate {replicate} does not hold real numbers. Pass radians.")
     packed = scratch.zeros(radians.shape, np.int16)
     for rows in scratch.row_blocks(packed, max(1, (1 << 18) // columns)):
         largest = np.abs(radians[rows]).max()

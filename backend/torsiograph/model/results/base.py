@@ -47,7 +47,8 @@ class Result:
             _KINDS[cls.kind] = cls
 
     def __post_init__(self) -> None:
-        for array in self.arrays.values():
+        columns = (column for table in self.tables.values() for column in table.values())
+        for array in (*self.arrays.values(), *columns):
             array.flags.writeable = False
 
     @property
@@ -65,11 +66,16 @@ class Result:
         return list(self.summary["findings"])
 
     @property
+    def labels(self) -> list[tuple[str, str]]:
+        """The residue id and kind of each dihedral, in the order of every array."""
+        return self.protein.labels
+
+    @property
     def angles(self) -> "Angles":
         """The angles that this result was made from."""
         if "angles" not in self.parts:
             raise InputError(
-                f"A {self.kind} result keeps no single set of angles. "
+                f"This {self.kind} result keeps no single set of angles. "
                 "Give an angles, network or information result."
             )
         return self.parts["angles"].angles

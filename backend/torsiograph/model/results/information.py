@@ -34,10 +34,6 @@ class Information(Result):
         return self.table("triples")
 
     @property
-    def labels(self) -> list[tuple[str, str]]:
-        return self.protein.labels
-
-    @property
     def matrix(self) -> NDArray[np.float32]:
         """Dihedrals × dihedrals: the plain mutual information."""
         return self.arrays["matrix"]

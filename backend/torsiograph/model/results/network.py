@@ -21,10 +21,6 @@ class Network(Result):
     kind = "network"
 
     @property
-    def labels(self) -> list[tuple[str, str]]:
-        return self.protein.labels
-
-    @property
     def matrix(self) -> NDArray[np.float32]:
         """The signed matrix, averaged over replicates."""
         return self.arrays["matrix"]

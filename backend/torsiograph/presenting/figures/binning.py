@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 
 from torsiograph.model.results.binning import Binning
 from torsiograph.model.tables import row_count, take_rows
+from torsiograph.model.wording import counted
 from torsiograph.presenting.figures.gallery import Gallery
 
 _PANELS = {
@@ -31,6 +32,8 @@ def strategies(result: Binning) -> Figure:
             axes.axvspan(thin.min() - 0.5, thin.max() + 0.5, color="0.93", label="undersampled")
         axes.set(xlabel="Bins", ylabel=label)
     pairs = row_count(result.tables["reference"])
-    figure.suptitle(f"{pairs:,} pairs of torsions; {result.summary['frames']:,} frames", size=10)
+    figure.suptitle(
+        f"{counted(pairs, 'pair')} of torsions; {result.summary['frames']:,} frames", size=10
+    )
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return figure

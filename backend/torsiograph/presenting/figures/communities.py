@@ -28,7 +28,8 @@ def membership(communities: Communities) -> Figure:
     strip, axes = figure.subplots(2, sharex=True, height_ratios=(1, 8))
     support = table["support" if "support" in table else "support_b"]
     strip.vlines(range(size), -0.4, support, colors.tolist(), lw=max(0.3, 330 / size))
-    strip.set(ylabel="Support", yticks=[0, communities.summary["samples"][-1]])
+    samples = communities.summary["samples"][-1]
+    strip.set(ylabel="Support" if samples else "", yticks=[0, samples] if samples else [])
     areas = np.clip((300 / size) ** 2, 2, 90) * np.sqrt(edges["weight"] / edges["weight"].max())
     shades = np.where(inside, colors[first], palette.NEUTRAL)
     for x, y in (first, second), (second, first):

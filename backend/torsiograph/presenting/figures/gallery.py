@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torsiograph import progress
-from torsiograph.errors import ArgumentError
+from torsiograph.errors import ArgumentError, InputError
 from torsiograph.model.results.base import Result
 from torsiograph.presenting import palette
 from torsiograph.presenting.kinds import module_for
@@ -25,7 +25,9 @@ def gallery(result: Result) -> Gallery:
 
 def draw(result: Result, name: str | None = None) -> "Figure":
     figures = gallery(result)
-    name = name or next(iter(figures), None)
+    if not figures:
+        raise InputError(f"This {result.kind} result has nothing to plot. Its findings say why.")
+    name = name or next(iter(figures))
     if name not in figures:
         raise ArgumentError(
             f"This {result.kind} result has no figure {name!r}. It has: {', '.join(figures)}."
@@ -46,7 +48,8 @@ def write_figures(result: Result, folder: Path) -> None:
 
 
 def style() -> AbstractContextManager[None]:
-    from matplotlib import cycler, rc_context
+    from matplotlib import rc_context
+    from matplotlib.rcsetup import cycler
 
     return rc_context(
         {

@@ -24,10 +24,11 @@ _ENTROPIES = {
 
 
 def figures(result: Information) -> Gallery:
-    found: Gallery = {"map": residue_map, **order_figures(result)}
+    several = len(result.protein.residues) > 1
+    found: Gallery = {"map": residue_map, **order_figures(result)} if several else {}
     if result.tables["triples"]["significant"].any():
         found["triples"] = triples
-    return {**found, "entropy": entropy}
+    return {**found, "entropy": entropy} if several else found
 
 
 def residue_map(result: Information) -> Figure:

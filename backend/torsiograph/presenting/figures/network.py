@@ -29,16 +29,21 @@ _MOST_PRODUCTS = 2e11
 
 
 def figures(network: Network) -> Gallery:
-    found: Gallery = {"matrix": matrix}
-    if network.protein.structure is not None:
-        found["contacts"] = contacts
-    if "reproducibility" in available(network):
-        found["replicates"] = network_sampling.replicates
-        found["reproducibility"] = network_sampling.reproducibility
-    if network.protein.structure is not None:
-        found["couplings"] = network_physical.couplings
-        found["profile"] = network_physical.profile
-    return found
+    """Those that have something to show: a few residues make no map and no profile."""
+    protein, repeatable = network.protein, "reproducibility" in available(network)
+    placed, residues = protein.structure is not None, len(protein.residues)
+    candidates = (
+        (matrix, True),
+        (contacts, placed and residues > BEYOND_NEIGHBOURS),
+        (network_sampling.replicates, repeatable),
+        (
+            network_sampling.reproducibility,
+            repeatable and len(protein.dihedrals.of_kind("psi")) > 2,
+        ),
+        (network_physical.couplings, placed and residues > 2),
+        (network_physical.profile, placed and residues > 2),
+    )
+    return {figure.__name__: figure for figure, shown in candidates if shown}
 
 
 def matrix(network: Network) -> Figure:

@@ -1,6 +1,7 @@
 """Words that the figures of a network share."""
 
 from torsiograph.model.results.network import Network
+from torsiograph.model.wording import counted
 
 MATRIX_LABELS = {
     "inverse": "|Inverse covariance| (1/rad²)",
@@ -14,5 +15,5 @@ MATRIX_LABELS = {
 def title(network: Network) -> str:
     """The sampling and the estimator, which a reader needs in order to judge any figure."""
     runs = len(network.summary["replicates"])
-    sampling = f"{network.summary['frames']:,} frames in {runs} run{'s' * (runs > 1)}"
+    sampling = f"{network.summary['frames']:,} frames in {counted(runs, 'run')}"
     return f"{sampling}; estimator: {network.summary['estimator']}"

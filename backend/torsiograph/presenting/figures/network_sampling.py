@@ -47,17 +47,12 @@ def reproducibility(network: Network) -> Figure:
     labels = ["–".join(SYMBOLS[kind] for kind in block.split("-")) for block in HEADLINE_BLOCKS]
     for axes, block, label in zip(panels, HEADLINE_BLOCKS, labels, strict=True):
         for kind, color in zip(_MATRICES, palette.CATEGORIES, strict=False):
-            if len(
-                values := indices["jaccard"][
-                    (indices["matrix"] == kind) & (indices["block"] == block)
-                ]
-            ):
-                axes.plot(values, "o-", color=color, markersize=4, label=kind)
+            if (rows := (indices["matrix"] == kind) & (indices["block"] == block)).any():
+                axes.plot(indices["jaccard"][rows], "o-", color=color, markersize=4, label=kind)
         axes.set_xticks(range(len(PERCENTILES)), map(str, PERCENTILES))
         axes.set(title=label, xlabel="Percentile", ylim=(0, 1))
     panels[0].set_ylabel("Jaccard index")
-    if panels[1].lines:
-        panels[1].legend(ncols=2, loc="upper right")
+    panels[1 if panels[1].lines else 0].legend(ncols=2)
 
     frames, shrunken = convergence["frames"], convergence["estimator"] == "regularized"
     names = ["Correlation, all edges", *(f"Jaccard, {label}" for label in labels)]

@@ -1,6 +1,7 @@
 """A paragraph on how a result was made, fit to adapt for a paper."""
 
 from torsiograph.model.results.base import Result
+from torsiograph.model.wording import counted
 from torsiograph.presenting.report.sampling import runs_of
 from torsiograph.version import __version__
 
@@ -60,9 +61,8 @@ def methods(result: Result) -> str:
     ]
     if runs := [frames for state in runs_of(result) for frames in state]:
         sentences.append(
-            f"{len(result.protein.dihedrals):,} dihedrals of {len(result.protein.residues):,} "
-            f"residues were measured in {sum(runs):,} frames from {len(runs)} "
-            f"run{'s' * (len(runs) > 1)}."
+            f"{result.protein.size_in_words} were measured in {counted(sum(runs), 'frame')} "
+            f"from {counted(len(runs), 'run')}."
         )
     if result.settings.get("fold") and result.protein.dihedrals.symmetric.any():
         sentences.append("Dihedrals of symmetric groups were given a period of 180°.")

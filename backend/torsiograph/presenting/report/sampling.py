@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.analysis.agreement import ENOUGH_AGREEMENT, HOPELESS_FRAMES, sampling_of
 from torsiograph.analysis.estimators import FRAMES_PER_DIHEDRAL
 from torsiograph.model.results.base import Result
+from torsiograph.model.results.network import Network
 
 ENOUGH_REPLICATES = 3
 FEWEST_FRAMES = 500
-# Below this, no agreement between the parts of a result can redeem it.
-HOPELESS_FRAMES = 100
-# The share of the main findings that must come back in replicates.
-AGREEMENT = 0.5
 # The paper's limit on mi_diff.
 _CONVERGED = 0.5
 _HEADLINES = {
@@ -82,11 +81,8 @@ def _amount(result: Result) -> Iterator[Check]:
 
 
 def _network(result: Result) -> Iterator[Check]:
-    """A network has judged itself in a sentence, unless it is a state of a comparison."""
-    if sentence := result.summary.get("sampling"):
-        yield Check(
-            "is enough for the strongest" in sentence, sentence, "is not enough" in sentence
-        )
+    grade, sentence = sampling_of(cast(Network, result))
+    yield Check(grade == "good", sentence, fatal=grade == "poor")
 
 
 def _pooled(result: Result) -> Iterator[Check]:
@@ -152,7 +148,8 @@ def _support(table: str, rows: int | None, subject: str) -> Callable[[Result], I
 
 def _share(good: NDArray[np.bool_], rest_of_sentence: str) -> Check:
     return Check(
-        bool(good.sum() >= AGREEMENT * max(1, len(good))), f"{good.sum():,} {rest_of_sentence}"
+        bool(good.sum() >= ENOUGH_AGREEMENT * max(1, len(good))),
+        f"{good.sum():,} {rest_of_sentence}",
     )
 
 

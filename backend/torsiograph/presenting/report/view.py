@@ -18,9 +18,9 @@ MOST_EDGES = 2000
 
 
 def view_data(result: Result) -> dict[str, Any] | None:
-    """None where there are no coordinates."""
+    """None where there are no coordinates, or no chain to draw."""
     protein = result.protein
-    if protein.structure is None:
+    if protein.structure is None or len(protein.residues) < 2:
         return None
     points, alphas = _face_on(protein), protein.atoms_named("CA")
     ligands = (protein.structure.residue < 0) & ~protein.structure.atoms.is_hydrogen

@@ -20,6 +20,13 @@ def columns_of(result: Result) -> list[str]:
     return [name for name, column in table.items() if column.dtype.kind in "fiub"]
 
 
+def main_column(result: Result) -> str | None:
+    """The column that says most: what hubs are ranked by, or else the first."""
+    available, by = columns_of(result), result.settings.get("by")
+    wanted = f"{by}_change", by, "usage_change", *available
+    return next((name for name in wanted if name in available), None)
+
+
 def residue_values(result: Result, column: str) -> NDArray[np.float64]:
     """The column in the order of the protein's residues, with NaN where it has no value."""
     if column not in (available := columns_of(result)):

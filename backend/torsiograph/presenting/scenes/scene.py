@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from torsiograph.errors import ArgumentError
+from torsiograph.errors import InputError
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.protein import Protein
 from torsiograph.model.results.base import Result
@@ -68,9 +68,7 @@ def scene_of(result: Result, wanted: EdgeFilter) -> Scene:
     """The scene of any result that has one."""
     module = module_for(result, "scenes")
     if module is None:
-        raise ArgumentError(
-            f"A result of the kind {result.kind} has nothing to draw. Draw a network instead."
-        )
+        raise InputError(f"This {result.kind} result has nothing to draw. Draw a network instead.")
     return module.draw(result, wanted)
 
 
