@@ -49,7 +49,7 @@ def test_the_stored_structure_has_the_same_ids_and_angles(saved, oxidized):
 
 
 @pytest.mark.parametrize(
-    "name", ["thoughts.txt", "runs/1/md.log", "figures/paper.pdf", "angles/a.py", "protein/b.npy"]
+    "name", ["thoughts.txt", "runs/1/md.log", "figures/paper.png", "angles/a.py", "protein/b.npy"]
 )
 def test_overwriting_keeps_the_users_own_files(saved, reduced, name):
     (saved / name).parent.mkdir(parents=True, exist_ok=True)

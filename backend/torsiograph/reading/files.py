@@ -4,6 +4,7 @@ import bz2
 import ctypes
 import gzip
 import io
+import mmap
 import os
 import sys
 import threading
@@ -59,7 +60,12 @@ def open_text(path: Path) -> IO[str]:
 
 def window(path: Path, start: int, stop: int) -> NDArray[np.uint8]:
     """These bytes of a file, mapped. They leave the memory when the array is dropped."""
-    return np.asarray(np.memmap(path, np.uint8, "r", start, (stop - start,)))
+    skipped = start % mmap.ALLOCATIONGRANULARITY
+    with path.open("rb", buffering=0) as file:
+        mapped = mmap.mmap(
+            file.fileno(), stop - start + skipped, access=mmap.ACCESS_READ, offset=start - skipped
+        )
+    return np.frombuffer(mapped, np.uint8, offset=skipped)
 
 
 @contextmanager

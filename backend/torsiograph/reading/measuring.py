@@ -18,8 +18,8 @@ from torsiograph.reading.layout import Layout
 from torsiograph.reading.sources import Chunk, FrameSource
 
 # Coordinates are decoded and measured in pieces that stay in the processor's cache.
-_ATOMS_PER_READ = 1 << 18
-_READS_PER_TASK = 8
+_ATOMS_PER_READ = 1 << 20
+_READS_PER_TASK = 2
 _SAMPLED_FRAMES = 4
 # Even a read of few atoms maps the pages around them, so it is bounded by the whole system too.
 _SYSTEM_ATOMS_PER_READ = 1 << 23
@@ -122,7 +122,7 @@ def _fill(turns: Turns, part: Part, quadruples: NDArray[np.intp]) -> NDArray[np.
     )
     remote = source.portable and parallel.on_cluster()
     fair_share = -(-len(frames) // (4 * parallel.thread_count()))
-    step = min(per_read * _READS_PER_TASK * (16 if remote else 1), max(per_read, fair_share))
+    step = min(per_read * _READS_PER_TASK * (32 if remote else 1), max(per_read, fair_share))
     starts = range(0, len(frames), step)
     tasks = (frames[start : start + step] for start in starts)
     shared = source, quadruples, per_read

@@ -25,8 +25,11 @@ FORMAT = 1
 SUMMARY = "summary.json"
 _FOLDER_ENTRIES = ("format", "kind", "version", "contents")
 # Files that torsiograph makes from a result; they go when it is replaced.
-_SUBFOLDERS = {"protein": r"protein\.json|(coordinates|frames)\.npy", "figures": r".*\.(png|svg)"}
-_DERIVED = {*_SUBFOLDERS, "structure.pdb", "report.html", "angles.csv"}
+_DERIVED = {"protein", "figures", "structure.pdb", "report.html", "angles.csv"}
+_PROTEIN_FILES = ("protein.json", "coordinates.npy", "frames.npy")
+
+# Adds files, such as figures, to the draft of a result.
+Decorator = Callable[[Result, Path], None]
 
 
 def save(
@@ -34,15 +37,13 @@ def save(
     folder: str | os.PathLike[str],
     *,
     overwrite: bool = False,
-    decorate: Callable[[Result, Path], None] | None = None,
+    decorate: Decorator | None = None,
 ) -> Path:
-    """Write a result, whole or not at all. `decorate` adds files, such as figures, to the draft."""
+    """Write a result, whole or not at all."""
     folder = Path(folder).expanduser()
     check_destination(folder, overwrite)
     with atomic.replacing(folder) as draft:
-        _write(result, draft, None)
-        if decorate is not None:
-            decorate(result, draft)
+        _write(result, draft, None, decorate)
         progress.report("Saving", 1, 1)
         # Another writer may have finished meanwhile.
         check_destination(folder, overwrite)
@@ -110,7 +111,9 @@ def load(folder: str | os.PathLike[str]) -> Result:
         raise _damaged(folder, error) from error
 
 
-def _write(result: Result, folder: Path, inherited: Protein | None) -> None:
+def _write(
+    result: Result, folder: Path, inherited: Protein | None, decorate: Decorator | None
+) -> None:
     folder.mkdir()
     if result.protein is not inherited:
         write_protein(folder / "protein", result.protein)
@@ -124,7 +127,9 @@ def _write(result: Result, folder: Path, inherited: Protein | None) -> None:
     for name, array in progress.track(result.arrays.items(), "Saving", len(result.arrays)):
         write_array(folder / f"{name}.npy", array)
     for name, part in result.parts.items():
-        _write(part, folder / name, result.protein)
+        _write(part, folder / name, result.protein, None)
+    if decorate is not None:
+        decorate(result, folder)
     summary = {
         "format": FORMAT,
         "kind": result.kind,
@@ -137,6 +142,7 @@ def _write(result: Result, folder: Path, inherited: Protein | None) -> None:
             },
             "arrays": list(result.arrays),
             "parts": list(result.parts),
+            "figures": sorted(path.name for path in folder.glob("figures/*")),
             "own_protein": result.protein is not inherited,
         },
     }
@@ -181,12 +187,15 @@ def _own_entries(folder: Path) -> set[str]:
 
 def _users_files(folder: Path) -> Iterator[Path]:
     ours = _own_entries(folder)
+    within = {
+        "protein": _PROTEIN_FILES,
+        "figures": _read_summary(folder)["contents"].get("figures", ()),
+    }
     for entry in folder.iterdir():
         if entry.name not in ours:
             yield entry
-        elif entry.name in _SUBFOLDERS and entry.is_dir():
-            own = _SUBFOLDERS[entry.name]
-            yield from (each for each in entry.iterdir() if not re.fullmatch(own, each.name))
+        elif entry.name in within and entry.is_dir():
+            yield from (each for each in entry.iterdir() if each.name not in within[entry.name])
         elif is_result(entry):
             yield from _users_files(entry)
 

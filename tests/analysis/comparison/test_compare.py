@@ -65,6 +65,14 @@ def test_other_replicates_of_one_state_hardly_change(full, frames, odd):
     assert change.summary["changed"] <= 10
 
 
+@pytest.mark.parametrize("odd", range(3))
+def test_short_runs_hardly_differ_from_a_long_one(full, odd):
+    for state in full:
+        others = [(number, 300) for number in range(3) if number != odd]
+        change = tg.compare(runs_of(state, *others), runs_of(state, (odd, 2001)))
+        assert change.summary["changed"] <= 10
+
+
 def test_unequal_lengths_bias_no_weight():
     random = np.random.default_rng(0)
     hessian, *_ = planted(random)

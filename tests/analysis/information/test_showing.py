@@ -30,12 +30,16 @@ def test_information_is_saved_with_the_fixed_columns(bpti, tmp_path):
         "residue_a,residue_b,mi,mi2,mi3,mi_lr,mi_permuted,mi_diff,paper_selected,selected,"
     )
     pd.testing.assert_frame_equal(tg.load(tmp_path / "mi").pairs, bpti.pairs, atol=1e-8)
-    assert "regression" in call("pool", tmp_path / "pooled", results=[tmp_path / "mi"] * 2)
+    results = [tmp_path / "mi", bpti.save(tmp_path / "again", figures=False)]
+    assert "regression" in call("pool", tmp_path / "pooled", results=results)
+    with pytest.raises(tg.TorsiographError, match="twice"):
+        tg.pool(bpti, bpti)
 
 
 def test_segments_and_binning_draw_their_figures(tmp_path):
     assert call("segments", tmp_path / "kl", block_kl=20) == {"divergence", "excess"}
-    assert call("pool", tmp_path / "all", results=[tmp_path / "kl"] * 2) == {"divergence", "excess"}
+    results = [tmp_path / "kl", tg.load(tmp_path / "kl").save(tmp_path / "again", figures=False)]
+    assert call("pool", tmp_path / "all", results=results) == {"divergence", "excess"}
     assert call("segments", tmp_path / "none", block_kl=1e-9) == set()
     assert tg.load(tmp_path / "none").segments.empty
     assert call("binning", tmp_path / "bins", select="A:1-6") == {"binning"}

@@ -15,6 +15,7 @@ from torsiograph.analysis.flexibility import mean_structure
 from torsiograph.model.results.base import Result
 from torsiograph.model.results.compare import LETTERS, Comparison
 from torsiograph.model.tables import Table, take_rows
+from torsiograph.model.wording import counted
 from torsiograph.numerics.superposition import rmsd
 
 _NAMED_PAIRS = 5
@@ -89,7 +90,7 @@ def _pair(
     }
     findings = [
         f"Compared {_sampling(a)} with {_sampling(b)}: "
-        f"{len(a.protein.dihedrals):,} dihedrals of {len(a.protein.residues):,} residues.",
+        f"{len(a.protein.dihedrals):,} dihedrals of {counted(len(a.protein.residues), 'residue')}.",
         _changes(difference.edges, a.name, b.name),
         *describe_stabilization(residues, b.name),
     ]
@@ -105,7 +106,7 @@ def _pair(
 
 def _sampling(state: State) -> str:
     lengths = state.angles.summary["replicates"]
-    return f"{state.name} ({sum(lengths):,} frames, {len(lengths)} run{'s' * (len(lengths) > 1)})"
+    return f"{state.name} ({sum(lengths):,} frames, {counted(len(lengths), 'run')})"
 
 
 def _changes(edges: Table, name_a: str, name_b: str) -> str:

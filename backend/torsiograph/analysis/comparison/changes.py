@@ -12,6 +12,7 @@ from scipy.special import stdtr, stdtrit
 from torsiograph import progress
 from torsiograph.analysis.comparison.samples import Sample, Where
 from torsiograph.analysis.comparison.states import TIME_BLOCKS
+from torsiograph.analysis.estimators import FRAMES_PER_DIHEDRAL
 from torsiograph.analysis.network_tables import MOST_EDGES
 from torsiograph.numerics.moderation import VariancePrior
 from torsiograph.numerics.significance import FALSE_DISCOVERY_RATE, q_values
@@ -26,7 +27,8 @@ _FAMILY_OF_SHELL = np.searchsorted([0, NEAR], np.append(_SHELLS, np.inf))
 FAMILIES = 3
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 30, 2_000_000
 # Set so that single replicates of one state of BPTI show no more than 10 changed edges.
-_LEAST_FREEDOM_OF_BLOCKS, _TRUST_IN_BLOCKS = 8, 0.6
+# The blocks of a run that is too short for the plain inverse are trusted a little less.
+_LEAST_FREEDOM_OF_BLOCKS, _LEAST_IF_SHORT, _TRUST_IN_BLOCKS = 8, 7, 0.6
 _ENTRIES_AT_ONCE = 1 << 19
 
 
@@ -137,7 +139,10 @@ class _ModeratedTest:
             )
             ratios, own = ratios[ratios > 0], (TIME_BLOCKS - 1) * len(sample.signed)
             freedoms.append(VariancePrior.fitting(ratios, own).freedom if len(ratios) else 0)
-        return max(_LEAST_FREEDOM_OF_BLOCKS, _TRUST_IN_BLOCKS * min(freedoms))
+        short = self._samples[0].frames < FRAMES_PER_DIHEDRAL * len(self._diagonals[0])
+        return max(
+            _LEAST_IF_SHORT if short else _LEAST_FREEDOM_OF_BLOCKS, _TRUST_IN_BLOCKS * min(freedoms)
+        )
 
     def _moments(self, where: Where, shell: NDArray[np.int8]) -> tuple[NDArray, NDArray, NDArray]:
         """The difference of the means, its expected variance, and the ratio of the variance

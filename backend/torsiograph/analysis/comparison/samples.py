@@ -24,12 +24,13 @@ class Sample:
     """For each replicate, the means over its windows of a matrix and of its magnitudes.
 
     `jackknife` is the variance of one replicate's entries, below the diagonal. Where a replicate
-    is one window, its `magnitudes` are the signed matrix itself.
+    is one window of `frames` frames, its `magnitudes` are the signed matrix itself.
     """
 
     signed: list[Single]
     magnitudes: list[Single]
     jackknife: Single
+    frames: int
 
     def values(self, where: Where) -> Single:
         return np.array([matrix[where] for matrix in self.signed])
@@ -81,7 +82,7 @@ def sample(state: State, matrix: MatrixKind, choice: Choice) -> Sample:
             del whole
             jackknife.add_squares(left_out, weight, variance)
             scratch.release(variance)
-    return Sample(signed, magnitudes, variance)
+    return Sample(signed, magnitudes, variance, state.frames)
 
 
 def _estimates(

@@ -16,6 +16,7 @@ from torsiograph.model.dihedrals import KINDS
 from torsiograph.model.protein import Protein
 from torsiograph.model.results.angles import Angles
 from torsiograph.model.results.base import Result
+from torsiograph.model.wording import listed
 from torsiograph.numerics.turns import Turns
 
 Indices = NDArray[np.intp]
@@ -195,10 +196,7 @@ def _notes_on_matching(
             + "/".join(each.residues[i].name for each, i in zip(proteins, indices, strict=True))
             for indices in residues[:, mutated].T
         ]
-        notes.append(
-            f"Mutated, so compared up to chi1 only: {', '.join(mutations[:6])}"
-            f"{f' and {len(mutations) - 6} more' * (len(mutations) > 6)}."
-        )
+        notes.append(f"Mutated, so compared up to chi1 only: {listed(mutations, 6)}.")
     left_out = [
         f"{len(protein.dihedrals) - dihedrals.shape[1]:,} of {name}"
         for protein, name in zip(proteins, names, strict=True)

@@ -15,6 +15,7 @@ from torsiograph.model.edges import edge_ends
 from torsiograph.model.results.angles import Angles
 from torsiograph.model.results.binning import Binning
 from torsiograph.model.tables import Table
+from torsiograph.model.wording import counted
 from torsiograph.numerics.bin_trials import trials
 from torsiograph.numerics.bins import Positions, Strategy, positions
 from torsiograph.numerics.ranking import Indices
@@ -110,7 +111,7 @@ def _findings(table: Table, pairs: int) -> list[str]:
     variation, error = (table[name].reshape(2, -1) for name in ("variation", "relative_error"))
     steadier = int((variation[0] < variation[1]).sum())
     return [
-        f"With 3 bins, over {pairs:,} pair{'s' * (pairs > 1)} of torsions, MI varies with the "
+        f"With 3 bins, over {counted(pairs, 'pair')} of torsions, MI varies with the "
         f"start by {variation[0, 0]:.0%} in equal-sample bins and {variation[1, 0]:.0%} in "
         f"equal-width bins; it misses the reference by {error[0, 0]:.0%} and {error[1, 0]:.0%}.",
         f"Equal-sample bins are the steadier for {steadier} of the {len(NUMBERS)} numbers of bins.",

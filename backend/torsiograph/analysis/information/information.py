@@ -18,6 +18,7 @@ from torsiograph.model.results.angles import Angles
 from torsiograph.model.results.information import Information
 from torsiograph.model.sample import Sample
 from torsiograph.model.tables import Table, row_count, take_rows
+from torsiograph.model.wording import counted
 from torsiograph.numerics.bins import Strategy
 from torsiograph.numerics.shifts import LEVEL, SHIFTS
 
@@ -67,7 +68,7 @@ def information(
     }
     summary = angles.summary_for(
         settings={"bins": int(bins), "binning": binning, "seed": int(seed)},
-        findings=[*_findings(protein, tables, funnel), regression.describe(fit)],
+        findings=[*_findings(protein, tables, funnel), *regression.describe(fit)],
         notes=_notes(pairs, angles.summary["frames"], bins, binning),
         funnel=funnel,
         regression=fit,
@@ -93,8 +94,9 @@ def _residue_table(protein: Protein, sample: Sample, selected: Table) -> Table:
 
 def _findings(protein: Protein, tables: Mapping[str, Table], funnel: dict[str, int]) -> list[str]:
     sentences = [
-        f"{funnel['selected']:,} of {funnel['pairs']:,} residue pairs share more information than "
-        f"shifts in time explain; the paper's filters leave {funnel['paper_selected']:,}."
+        f"{funnel['selected']:,} of {counted(funnel['pairs'], 'residue pair')} share more "
+        f"information than shifts in time explain; the paper's filters leave "
+        f"{funnel['paper_selected']:,}."
     ]
     edges, residues = tables["residue_edges"], protein.residues
     ends = residues.indices(edges["residue_a"]), residues.indices(edges["residue_b"])

@@ -28,7 +28,7 @@ def pool(*results: Result, names: Sequence[str] | None = None, seed: int = 0) ->
         pairs["mi_lr_refit"] = regression.refitted(pairs, fit)
         funnel = _stack([result.tables["funnel"] for result in results], names)
         tables = {**fits, "funnel": funnel, "pairs": pairs}
-        findings, notes = [regression.describe(fit)], regression.caveats(pairs)
+        findings, notes = regression.describe(fit), regression.caveats(pairs)
     else:
         stacked = _stack([result.tables["segments"] for result in results], names)
         tables = {"structures": segments.by_structure(stacked), "segments": stacked}
@@ -48,6 +48,8 @@ def _require_alike(results: Sequence[Result], names: Sequence[str]) -> None:
         raise ArgumentError("Pooling needs two results or more, each as an argument of its own.")
     if len(names) != len(results):
         raise ArgumentError(f"There are {len(results)} results. Give a name for each.")
+    if len(set(names)) < len(names) or len(set(results)) < len(results):
+        raise ArgumentError("A result is given twice, and would count double. Give each once.")
     for result, name in zip(results, names, strict=True):
         if result.kind not in ("information", "segments") or result.kind != results[0].kind:
             raise InputError(

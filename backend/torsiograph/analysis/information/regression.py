@@ -65,21 +65,25 @@ def refitted(pairs: Table, fit: dict) -> NDArray[np.float64]:
     return predict(pairs, [fit.get(name, np.nan) for name in ("a1", "a2", "b")])
 
 
-def describe(fit: dict) -> str:
+def describe(fit: dict) -> list[str]:
     if "a1" not in fit:
-        return f"The regression was not refitted: it needs {FEWEST_PAIRS} well-sampled pairs."
-    return (
+        return []
+    return [
         f"Mean squared errors against the full MI, over {fit['pairs']:,} pairs {fit['basis']}: "
         f"MI2 {fit['mse2']:.2g}, MI3 {fit['mse3']:.2g}, their refitted sum {fit['mse_lr']:.2g}."
-    )
+    ]
 
 
 def caveats(pairs: Table) -> list[str]:
-    if pairs["paper_selected"].sum() >= FEWEST_PAIRS:
-        return []
-    return [
-        f"The paper's filters leave too few pairs, so its figures show those {judged(pairs)[0]}."
-    ]
+    notes, (basis, shown) = [], judged(pairs)
+    if shown.any() and pairs["paper_selected"].sum() < FEWEST_PAIRS:
+        notes.append(
+            "The paper's filters need longer runs and leave too few pairs, so the figures that "
+            f"set MI2 and MI3 against the full MI show those {basis}."
+        )
+    if _fitted(pairs).sum() < FEWEST_PAIRS:
+        notes.append(f"mi_lr_refit is empty: a fit needs {FEWEST_PAIRS} well-sampled pairs.")
+    return notes
 
 
 def _fitted(pairs: Table) -> NDArray[np.bool_]:

@@ -16,6 +16,7 @@ from torsiograph.model.protein import Protein
 from torsiograph.model.results.angles import Angles
 from torsiograph.model.results.segments import STRUCTURES, Segments
 from torsiograph.model.tables import Table, row_count
+from torsiograph.model.wording import counted
 from torsiograph.numerics.bins import cut
 from torsiograph.numerics.chain_rule import ORDERS, block_divergence, divergences
 from torsiograph.numerics.expansion import Groups
@@ -86,7 +87,7 @@ def segments(
     summary = angles.summary_for(
         settings={"bins": int(bins), "block_kl": float(block_kl), "seed": int(seed)},
         findings=describe(tables["structures"]),
-        notes=_notes(protein, table, converged, bins),
+        notes=_notes(protein, table, converged, bins, frames),
     )
     return Segments(protein, summary, tables, parts={"angles": angles})
 
@@ -104,10 +105,13 @@ def by_structure(table: Table) -> Table:
 
 def describe(means: Table) -> list[str]:
     if not row_count(means):
-        return [f"No {TORSIONS} adjoining torsions have converged in one class of structure."]
+        return [
+            f"No {TORSIONS} adjoining torsions have converged in one class of structure. "
+            "Use longer runs, or raise --block-kl."
+        ]
     return [
-        f"{means['structure'][row].capitalize()}, {means['segments'][row]:,} "
-        f"segment{'s' * int(means['segments'][row] > 1)}: KL beyond sampling at orders 1 to 4 is "
+        f"{means['structure'][row].capitalize()}, {counted(means['segments'][row], 'segment')}: "
+        "KL beyond sampling at orders 1 to 4 is "
         f"{', '.join(format(means[name][row], '.3f') for name in _COLUMNS[len(ORDERS) :])} nats."
         for row in range(row_count(means))
     ]
@@ -142,7 +146,9 @@ def _of_segment(groups: Groups, seed: int, segment: int) -> NDArray[np.float64]:
     return np.concatenate([observed, observed - null])
 
 
-def _notes(protein: Protein, table: Table, converged: NDArray[np.bool_], bins: int) -> list[str]:
+def _notes(
+    protein: Protein, table: Table, converged: NDArray[np.bool_], bins: int, frames: int
+) -> list[str]:
     notes = []
     if protein.structure is None:
         notes.append("These angles have no coordinates, so their secondary structure is unknown.")
@@ -151,7 +157,9 @@ def _notes(protein: Protein, table: Table, converged: NDArray[np.bool_], bins: i
             f"Left out {(~converged).sum():,} of {len(converged):,} backbone torsions, whose "
             f"histograms differ between thirds of the frames by more than --block-kl."
         )
-    if table["undersampled"].any():
+    if sizing.undersampled(frames, bins, max(ORDERS)):
+        notes.append(f"{frames:,} frames are too few for these values to be more than noise.")
+    elif table["undersampled"].any():
         notes.append(
             f"A segment's {bins**TORSIONS:,} cells are undersampled, so kl1 to kl4 are largely "
             "bias. Read their excess instead."
