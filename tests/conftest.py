@@ -51,6 +51,28 @@ def results(oxidized, reduced, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def homodimer(tmp_path_factory):
+    """A PDB file with the example's protein twice: as chain C, and 60 Å along x as chain D."""
+    lines = data.example("oxidized")[0].read_text().splitlines()
+    file = tmp_path_factory.mktemp("homodimer") / "homodimer.pdb"
+    file.write_text(
+        "".join(
+            f"{line[:21]}{chain}{line[22:30]}{float(line[30:38]) + shift:8.3f}{line[38:]}\n"
+            for chain, shift in (("C", 0), ("D", 60))
+            for line in lines
+            if line.startswith("ATOM")
+        )
+    )
+    return file
+
+
+@pytest.fixture(scope="session")
+def crystal(shared):
+    """BPTI from the laboratory, with alternate locations, a phosphate and water."""
+    return shared / "cases" / "bom-and-crlf" / "1bpi.pdb"
+
+
+@pytest.fixture(scope="session")
 def screen(program):
     """The DISPLAY of a virtual screen."""
     ours, theirs = os.pipe()

@@ -131,3 +131,13 @@ def test_the_zip_holds_one_package_and_replaces_nothing(home):
 
 def test_install_is_never_served():
     assert not catalogue()["install"].served
+
+
+def test_start_up_files_go_where_the_viewers_look_on_windows(home, monkeypatch):
+    (share := home / "share").mkdir()
+    monkeypatch.setattr("pathlib.Path.home", lambda: home)
+    monkeypatch.delenv("HOME")
+    monkeypatch.setenv("HOMEDRIVE", str(home))
+    monkeypatch.setenv("HOMEPATH", "/share")
+    assert install.install_pymol().parent == share
+    assert (home / ".torsiograph" / "program").is_file()

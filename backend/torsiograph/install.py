@@ -100,10 +100,17 @@ def _plugin_folder(viewer: str) -> Path:
     return Path(spec.origin).parent
 
 
+def _viewers_home() -> Path:
+    """On Windows the viewers go by these variables, which may name a share, and Python does not."""
+    drive = os.environ.get("HOMEDRIVE", "") + os.environ.get("HOMEPATH", "")
+    return Path(os.environ.get("HOME") or drive or Path.home())
+
+
 def _pymol_prefixes() -> list[Path]:
     """PyMOL runs the files that start with the first of these that has any, and no others."""
-    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "pymol"
-    return [folder / name for folder in (Path.home(), config) for name in (".pymolrc", "pymolrc")]
+    home = _viewers_home()
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config") / "pymol"
+    return [folder / name for folder in (home, config) for name in (".pymolrc", "pymolrc")]
 
 
 def _pymol_file() -> Path:
@@ -123,7 +130,7 @@ def _our_pymol_files() -> list[Path]:
 
 
 def _vmd_file() -> Path:
-    return Path.home() / ("vmd.rc" if os.name == "nt" else ".vmdrc")
+    return _viewers_home() / ("vmd.rc" if os.name == "nt" else ".vmdrc")
 
 
 def _program_record() -> Path:

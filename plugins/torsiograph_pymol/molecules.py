@@ -14,9 +14,10 @@ from . import jobs
 from .backend import backend
 from .errors import ExpiredError, PluginError
 from .link.connection import Answer
+from .stored import stored
 
 _COLUMNS = "index", "name", "residue_name", "number", "element", "chain", "segment", "altloc"
-_ROW = "index, name, resn, resv, elem, chain, segi, alt, resi, rank"
+_PROPERTIES = "index, name, resn, resv, elem, chain, segi, alt"
 _CHUNK_BYTES = 8 << 20
 
 # For each object: what its residues were when it was reported, and the backend's handle.
@@ -66,7 +67,12 @@ def positions(molecule: str) -> dict[int, list[float]]:
 
 
 def ask_about(molecule: str, method: str, **parameters: Any) -> Answer:
-    """A request with `atoms`. The object is reported if it is new to the backend or has changed."""
+    """A request with `atoms`. The object is reported if it is new to the backend or has changed.
+
+    One about a result keeps to the chain that the open result is shown on.
+    """
+    if parameters.get("result") and molecule == stored("open").get("object"):
+        parameters.setdefault("chain", stored("open").get("chain"))
     residues: list[Any] = [cmd.count_atoms(whole(require(molecule)))]
     cmd.iterate(
         f"{whole(molecule)} and name CA+CB",
@@ -86,18 +92,28 @@ def ask_about(molecule: str, method: str, **parameters: Any) -> Answer:
 
 def report(molecule: str) -> tuple[str, list[int]]:
     """Send the atom table. Returns its handle, and its rows' places in PyMOL's order."""
-    state = shown_state(require(molecule))
+    rows, order = atom_rows(require(molecule), solute(molecule))
+    points = cmd.get_coords(solute(molecule), shown_state(molecule))[order]
+    return send_atoms(molecule, rows, points.astype("<f4").tobytes()), order
+
+
+def atom_rows(molecule: str, selection: str, more: str = "") -> tuple[list[Any], list[int]]:
+    """A row for each atom in chain order, ending in the properties `more`, and their places."""
     rows: list[Any] = []
-    cmd.iterate_state(state, solute(molecule), f"add(({_ROW}))", space={"add": rows.append})
+    expression = f"add((rank, resi, {_PROPERTIES}, {more}))"
+    cmd.iterate_state(shown_state(molecule), selection, expression, space={"add": rows.append})
     if not rows:
         raise PluginError(f"The object {molecule} holds no protein. Choose another.")
-    order = chain_order([row[-1] for row in rows])
-    *values, numbered, _ = zip(*(rows[place] for place in order))
+    order = chain_order([row[0] for row in rows])
+    return [rows[place] for place in order], order
+
+
+def send_atoms(molecule: str, rows: list[Any], points: bytes) -> str:
+    """Returns the backend's handle for these `atom_rows`."""
+    _, numbered, *values = zip(*rows)
     columns = dict(zip(_COLUMNS, values))
     columns["icode"] = tuple(text.lstrip("-0123456789") for text in numbered)
-    points = cmd.get_coords(solute(molecule), state)[order].astype("<f4").tobytes()
-    answer = backend.request("atoms", points, viewer="pymol", name=molecule, columns=columns)
-    return answer["atoms"], order
+    return backend.request("atoms", points, viewer="pymol", name=molecule, columns=columns)["atoms"]
 
 
 def upload(molecule: str) -> str:
@@ -110,11 +126,14 @@ def upload(molecule: str) -> str:
         jobs.breathe()
         states = range(first, min(first + step, count + 1))
         points = b"".join(_frame(molecule, state, order) for state in states)
-        cells = [(cmd.get_symmetry(molecule, state) or [0] * 6)[:6] for state in states]
-        packed = b"".join(struct.pack("<6f", *cell) for cell in cells)
-        handle = backend.request("upload", points, packed, atoms=atoms, frames=handle)["frames"]
+        cells = b"".join(cell(molecule, state) for state in states)
+        handle = backend.request("upload", points, cells, atoms=atoms, frames=handle)["frames"]
     assert handle is not None
     return handle
+
+
+def cell(molecule: str, state: int) -> bytes:
+    return struct.pack("<6f", *(cmd.get_symmetry(molecule, state) or [0] * 6)[:6])
 
 
 def _frame(molecule: str, state: int, order: list[int]) -> bytes:

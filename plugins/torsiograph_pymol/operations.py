@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import glob
-from pathlib import Path
 from typing import Any, Sequence
+
+from pymol import cmd
 
 from . import molecules, selections, session
 from .backend import backend
@@ -14,14 +14,12 @@ from .errors import PluginError
 def from_frames(operation: str, sources: Sequence[Any], on: str = "", **options: Any) -> str:
     """`sources` are a topology and trajectories, or loaded objects with one replicate each."""
     given = [str(each) for source in sources for each in _listed(source) if each]
+    given = given or [_only_trajectory()]
     loaded = [name for name in given if name in molecules.names()]
-    if not given:
-        raise PluginError("Give a topology and its trajectories, or a loaded object with states.")
     if not loaded:
         if "select" in options:
             options["select"] = options["select"].replace("+", ",")
-        files = [path for pattern in given for path in _expanded(pattern)]
-        return analyse(operation, *files, on=on, **options)
+        return analyse(operation, *given, on=on, **options)
     if len(loaded) < len(given):
         other = next(name for name in given if name not in loaded)
         raise PluginError(
@@ -63,8 +61,11 @@ def _listed(source: Any) -> Sequence[Any]:
     return source if isinstance(source, (list, tuple)) else [source]
 
 
-def _expanded(pattern: str) -> list[str]:
-    """PyMOL has no shell to expand `run-*.xtc`. Another machine's files cannot be listed."""
-    if backend.connection_file or Path(pattern).exists():
-        return [pattern]
-    return sorted(glob.glob(str(Path(pattern).expanduser()))) or [pattern]  # noqa: PTH207
+def _only_trajectory() -> str:
+    found = [name for name in molecules.names() if cmd.count_states(molecules.whole(name)) > 1]
+    if len(found) != 1:
+        offer = f", such as {' or '.join(found)}" if found else ""
+        raise PluginError(
+            f"Give a topology and its trajectories, or a loaded object with states{offer}."
+        )
+    return found[0]

@@ -9,11 +9,8 @@ from pymol import cmd
 
 from . import molecules
 from .backend import backend
-from .errors import PluginError
 from .link.connection import Answer
 
-_COLUMNS = "index", "name", "residue_name", "number", "element", "chain", "segment", "altloc"
-_ROW = "index, name, resn, resv, elem, chain, segi, alt, resi, rank, x, y, z, q, b, formal_charge"
 # What a new atom takes over from the atom of its residue that the backend names.
 _INHERITED = "resn", "resi", "chain", "segi", "b", "q", "ss", "flags", "reps", "color", "cartoon"
 _NEW = "TG_N"
@@ -21,21 +18,13 @@ _NEW = "TG_N"
 
 def ask(molecule: str, method: str, **parameters: Any) -> Answer:
     """A request about the object as it is now: with its solvent, and before its own matrix."""
-    state = molecules.shown_state(molecules.require(molecule))
-    rows: list[Any] = []
-    cmd.iterate_state(
-        state, molecules.whole(molecule), f"add(({_ROW}))", space={"add": rows.append}
-    )
-    if not rows:
-        raise PluginError(f"The object {molecule} holds no protein. Choose another.")
-    rows = [rows[place] for place in molecules.chain_order([row[9] for row in rows])]
-    columns = dict(zip(_COLUMNS, zip(*rows)))
-    columns["icode"] = tuple(row[8].lstrip("-0123456789") for row in rows)
-    points = b"".join(struct.pack("<3f", *row[10:13]) for row in rows)
-    extras = b"".join(struct.pack("<3f", *row[13:]) for row in rows)
-    cell = struct.pack("<6f", *(cmd.get_symmetry(molecule, state) or [0] * 6)[:6])
-    atoms = backend.request("atoms", points, viewer="pymol", name=molecule, columns=columns)
-    return backend.request(method, cell, extras, atoms=atoms["atoms"], **parameters)
+    whole = molecules.whole(molecules.require(molecule))
+    rows, _ = molecules.atom_rows(molecule, whole, "x, y, z, q, b, formal_charge")
+    points = b"".join(struct.pack("<3f", *row[-6:-3]) for row in rows)
+    extras = b"".join(struct.pack("<3f", *row[-3:]) for row in rows)
+    cell = molecules.cell(molecule, molecules.shown_state(molecule))
+    atoms = molecules.send_atoms(molecule, rows, points)
+    return backend.request(method, cell, extras, atoms=atoms, **parameters)
 
 
 def apply(molecule: str, patch: Answer, *, bonded: bool) -> None:

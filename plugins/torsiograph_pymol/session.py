@@ -70,13 +70,18 @@ def picked() -> str:
     return selections.residues(selections.picked(), molecule(), result())
 
 
-def open_result(folder: str, on: str = "") -> dict[str, Any]:
+def open_result(folder: str, on: str = "", chain: str = "") -> dict[str, Any]:
     """Open a result on an object, and draw its default view. A refusal changes nothing."""
     opened = backend.request("open", result=folder, directory=backend.directory)
-    on = on or _matching_object(opened) or _load_structure(opened)
-    notes = molecules.ask_about(on, "match", result=opened["result"])["notes"] if on else []
+    goes_on = opened["kind"] in _ANSWERS or opened["result"] == stored("open").get("subject")
+    if not chain and goes_on and on in ("", shown_on()) and shown_on() in molecules.names():
+        chain = stored("open").get("chain", "")
+    on = on or _matching_object(opened, chain)
+    if not on:
+        on, chain = _load_structure(opened), ""
+    notes = _match(on, opened, chain) if on else []
     clear_drawings()
-    stored("open").update(result=opened["result"], object=on)
+    stored("open").update(result=opened["result"], object=on, chain=chain)
     if opened["kind"] not in _ANSWERS:
         stored("open")["subject"] = opened["result"]
     view.result = opened
@@ -130,13 +135,18 @@ def clear_drawings() -> None:
         view.cylinders, view.edges = [], {"columns": [], "rows": []}
 
 
-def _matching_object(opened: dict[str, Any]) -> str:
+def _match(name: str, opened: dict[str, Any], chain: str) -> list[str]:
+    """Returns notes on how well the object fits the result, or refuses it."""
+    return molecules.ask_about(name, "match", result=opened["result"], chain=chain)["notes"]
+
+
+def _matching_object(opened: dict[str, Any], chain: str) -> str:
     """A visible object of this protein: the result's namesake, the one in use, or the first."""
     loaded, visible = molecules.names(), cmd.get_names(enabled_only=1)
     candidates = [opened["name"], shown_on(), *visible]
     for name in dict.fromkeys(name for name in candidates if name in loaded and name in visible):
         try:
-            molecules.ask_about(name, "match", result=opened["result"])
+            _match(name, opened, chain)
         except (CancelledError, BackendLostError):
             raise
         except PluginError:

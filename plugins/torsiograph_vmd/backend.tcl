@@ -63,7 +63,9 @@ proc ::torsiograph::backend::path {name} {
         return $name
     }
     set decoded [encoding convertfrom utf-8 $name]
-    return [expr {[encoding convertto utf-8 $decoded] eq $name ? $decoded : $name}]
+    # Not with expr, which would turn a folder named 010 into 8.
+    if {[encoding convertto utf-8 $decoded] eq $name} {return $decoded}
+    return $name
 }
 
 # Serves events, and keeps VMD's display alive, until a variable gets a value.

@@ -43,16 +43,22 @@ proc ::torsiograph::child::stop {} {
     set pipe ""
 }
 
+# A file in ~/.torsiograph. On Windows, Python's home is not always Tcl's.
+proc ::torsiograph::child::own_file {name} {
+    set home [expr {$::tcl_platform(platform) eq "windows" ? $::env(USERPROFILE) : "~"}]
+    return [file join $home .torsiograph $name]
+}
+
 # The backend's command: what the user set, what install recorded, or what the PATH has.
 proc ::torsiograph::child::Program {} {
     if {[info exists ::torsiograph::program]} {
         return $::torsiograph::program
     }
-    if {![catch {open ~/.torsiograph/program} channel]} {
+    if {![catch {open [own_file program]} channel]} {
         if {$::tcl_platform(platform) eq "windows"} {fconfigure $channel -encoding utf-8}
         set words [split [string trim [read $channel] \n] \n]
         close $channel
-        return $words
+        if {[file executable [lindex $words 0]]} {return $words}
     }
     if {[llength [set found [auto_execok torsiograph]]]} {
         return $found

@@ -29,7 +29,8 @@ proc ::torsiograph::molecules::resolve {molecule} {
 proc ::torsiograph::molecules::name {molecule} {
     set name [molinfo $molecule get name]
     # VMD may or may not wrap the name as a list.
-    return [expr {![catch {llength $name} count] && $count == 1 ? [lindex $name 0] : $name}]
+    if {![catch {llength $name} count] && $count == 1} {return [lindex $name 0]}
+    return $name
 }
 
 proc ::torsiograph::molecules::title {molecule} {
@@ -49,6 +50,10 @@ proc ::torsiograph::molecules::get {molecule selection keywords} {
 # A request of the backend, with the molecule's handle as `atoms`.
 proc ::torsiograph::molecules::request {molecule method {plain {}} {encoded {}} {attachments {}}} {
     variable reported
+    # A request about a result keeps to the chain that the open result is shown on.
+    if {[dict exists $plain result] && $molecule eq $::torsiograph::session::molecule} {
+        set plain [dict merge [list chain $::torsiograph::session::chain] $plain]
+    }
     foreach is_last {0 1} {
         dict set plain atoms [Handle $molecule]
         if {![catch {backend::request $method $plain $encoded $attachments} answer options]} {

@@ -3,8 +3,8 @@
 namespace eval ::torsiograph::session {
     namespace path ::torsiograph
     # `result` is the backend's answer to `open`. The window traces it, and `edges`.
-    variable result {} molecule "" filter {} edges {columns {} rows {}}
-    # The latest network or information result, from which paths, communities and hubs start.
+    variable result {} molecule "" chain "" filter {} edges {columns {} rows {}}
+    # The latest network, information result or comparison, for paths, communities and hubs.
     variable network ""
     variable colors_came_with_edges 0
 }
@@ -24,13 +24,20 @@ proc ::torsiograph::session::describe {folder} {
 
 # Opens a result and draws its default view. With no `target`, the molecule is the top one or
 # the one in use if it matches, and else the result's own structure.
-proc ::torsiograph::session::show {opened target} {
+proc ::torsiograph::session::show {opened target {wanted_chain ""}} {
+    variable molecule
+    variable chain
     variable result
     variable network
     set folder [dict get $opened result]
-    lassign [Place $opened $target] ::torsiograph::session::molecule notes
+    set is_subject [expr {[dict get $opened kind] in {network information compare}}]
+    if {$wanted_chain eq "" && (!$is_subject || $folder eq $network)
+        && $target in [list "" $molecule]} {
+        set wanted_chain $chain
+    }
+    lassign [Place $opened $target $wanted_chain] molecule chain notes
     clear
-    if {[dict get $opened kind] in {network information}} {set network $folder}
+    if {$is_subject} {set network $folder}
     set result $opened
     say {*}$notes
     if {[dict get $opened drawable]} {draw_edges {}}
@@ -40,8 +47,9 @@ proc ::torsiograph::session::show {opened target} {
 # Moves the open result to another molecule, if one is named.
 proc ::torsiograph::session::move_to {target} {
     variable molecule
+    variable chain
     if {$target ne "" && [molecules::resolve $target] ne $molecule} {
-        lassign [Place $::torsiograph::session::result $target] molecule notes
+        lassign [Place $::torsiograph::session::result $target ""] molecule chain notes
         clear
         say {*}$notes
     }
@@ -84,20 +92,21 @@ proc ::torsiograph::session::clear {} {
     variable colors_came_with_edges 0 filter {} edges {columns {} rows {}}
 }
 
-# The molecule for a result, and sentences on how they match.
-proc ::torsiograph::session::Place {opened target} {
+# The molecule and chain for a result, and sentences on how they match.
+proc ::torsiograph::session::Place {opened target chain} {
     variable molecule
     set result [list result [dict get $opened result]]
     if {$target ne ""} {
         set target [molecules::resolve $target]
-        return [list $target [dict get [molecules::request $target match $result] notes]]
+        set answer [molecules::request $target match [list {*}$result chain $chain]]
+        return [list $target $chain [dict get $answer notes]]
     }
     foreach candidate [list top $molecule] {
-        if {$candidate ne "" && ![catch {Place $opened $candidate} placed]} {return $placed}
+        if {$candidate ne "" && ![catch {Place $opened $candidate $chain} placed]} {return $placed}
     }
     set structure [backend::request structure $result]
     set target [molecules::from_pdb [dict get $opened name] {*}[dict get $structure attachments]]
     mol modstyle 0 $target Tube 0.25 16
     mol modcolor 0 $target ColorID 6
-    return [list $target [list "Loaded the result's own structure as molecule $target."]]
+    return [list $target "" [list "Loaded the result's own structure as molecule $target."]]
 }

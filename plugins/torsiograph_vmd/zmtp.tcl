@@ -97,6 +97,7 @@ proc ::torsiograph::zmtp::Body {channel bytes} {
     Expect $channel Flags 1
     if {$peer(flags) & $COMMAND} {
         if {!$peer(ready)} {
+            if {![string match "\x05READY*" $bytes]} {return [Lose $channel]}
             set peer(ready) 1
             foreach frames $peer(waiting) {send $channel $frames}
             unset peer(waiting)

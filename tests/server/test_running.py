@@ -125,3 +125,26 @@ def test_the_least_recently_used_value_makes_room():
     assert [recent.get(key) for key in "abc"] == ["a", None, "c"]
     recent.put("d", "d", 99)
     assert [recent.get(key) for key in "acd"] == [None, None, "d"]
+
+
+@pytest.mark.parametrize(
+    ("foreign", "arguments", "count"), [(1, {}, 40), (1, {"start": 0}, 41), (0, {}, 40)]
+)
+def test_a_structure_before_its_trajectory_is_left_out(client, tmp_path, foreign, arguments, count):
+    columns, points = table_of(TOPOLOGY)
+    run = points + np.random.default_rng(0).normal(0, 0.02, (40, *points.shape))
+    other = 10 * mdtraj.load_frame(TRAJECTORIES[0], 600, top=TOPOLOGY).xyz[:foreign]
+    frames = [upload(client, register(client, columns, points), np.r_[other, run])]
+    request = {"arguments": arguments, "frames": frames, "directory": tmp_path}
+    angles = tg.load(client.request("run", operation="angles", **request).body["data"]["result"])
+    assert angles.summary["frames"] == count
+    assert any("first frame" in note for note in angles.notes) == (count < 40 + foreign)
+
+
+def test_a_star_stands_for_files_in_the_order_of_their_numbers(client, tmp_path):
+    (folder := tmp_path / "[runs]").mkdir()
+    for number in 10, 2:
+        (folder / f"part{number}.xtc").write_bytes(TRAJECTORIES[0].read_bytes())
+    outcome = client.angles(TOPOLOGY, [folder / "part*.xtc"], stop=5, output=tmp_path / "out")
+    first, second = tg.load(outcome.data["result"]).summary["inputs"]["replicates"]
+    assert first.endswith("part2.xtc") and second.endswith("part10.xtc")

@@ -104,3 +104,10 @@ def test_colours_cover_each_residue_once_and_follow_its_value(client, saved, oxi
 def test_chains_that_a_viewer_invents_give_way(client, viewer, chain, segment, named):
     atoms = register(client, *changed(chain=chain, segment=segment), viewer)
     assert client.request("residues", atoms=atoms, indices=[0]).body["residues"] == [f"{named}:1"]
+
+
+def test_an_empty_view_says_when_neighbours_would_fill_it(client, saved):
+    atoms, wanted = register(client, *changed()), {"kinds": "phi-psi", "percentile": 99.9}
+    scene = drawn(client, saved, atoms, **wanted)
+    assert not scene["cylinders"] and "separation to 1" in scene["notes"][0]
+    assert drawn(client, saved, atoms, separation=1, **wanted)["cylinders"]

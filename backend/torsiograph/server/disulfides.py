@@ -14,14 +14,13 @@ from torsiograph.editing.geometry import distance
 from torsiograph.editing.molecule import Molecule, made_whole
 from torsiograph.editing.revision import Extras, Revision
 from torsiograph.model.results.base import Result
-from torsiograph.model.tables import Table
+from torsiograph.model.tables import Table, records
 from torsiograph.numerics.boxes import from_cell
 from torsiograph.presenting.disulfides import (
     bond_lines,
     brief_table,
     candidate_lines,
     candidate_scene,
-    records,
 )
 from torsiograph.reading.angles import read_system
 from torsiograph.reading.sources import Topology

@@ -20,10 +20,14 @@ from torsiograph.storage import atomic
 def serve_parent(port: int | None) -> NoReturn:
     """Announce the backend on standard output, and serve until standard input closes."""
     stop = threading.Event()
+    # On Windows, loading NumPy hangs while a thread reads standard input, so the pipe moves away.
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
 
     def await_end_of_input() -> None:
         with suppress(OSError):
-            while os.read(sys.stdin.fileno(), 4096):
+            while os.read(pipe, 4096):
                 pass
         stop.set()
 
@@ -68,7 +72,7 @@ def _listening(port: int | None) -> Iterator[tuple[zmq.Socket, Connection]]:
             router.bind(f"tcp://127.0.0.1:{port or '*'}")
         except zmq.ZMQError as error:
             raise BackendError(
-                f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
+                f"Cannot listen on port {port}: {zmq.strerror(error.errno or 0)}. "
                 "Choose another, or leave --port out."
             ) from None
         bound = router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2]

@@ -17,6 +17,7 @@ from torsiograph.model.alignment import Matching, match_residues
 from torsiograph.model.atoms import Atoms
 from torsiograph.model.protein import Protein
 from torsiograph.model.residues import Residues
+from torsiograph.model.wording import listed
 from torsiograph.reading import chemistry
 from torsiograph.reading.groups import group_atoms
 from torsiograph.reading.naming import name_residues
@@ -30,6 +31,8 @@ Integer = Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)]
 
 # Distances between the Cα atoms of successive residues, in Å.
 _LONGEST_STEP, _BOX_JUMP = 4.3, 12.0
+# What an ambiguous match tells those who compare results, and cannot be done in a viewer.
+_CURE_FOR_RESULTS = "Select the same number of chains in both."
 
 
 class Columns(msgspec.Struct, forbid_unknown_fields=True):
@@ -52,6 +55,7 @@ class Molecule:
     ) -> None:
         self.name, self.index, self.coordinates = name, index, coordinates
         self._as_reported = atoms
+        self._chain_option = {"pymol": "tg_load's chain=", "vmd": "load's -chain"}[viewer]
         self.atoms = _without_invented_chains(atoms, viewer)
         self._groups = groups = group_atoms(self.atoms)
         known = [name for name in set(groups.names.tolist()) if chemistry.code_by_name(name)]
@@ -63,7 +67,9 @@ class Molecule:
         residue_of_group = np.full(len(groups) + 1, -1)
         residue_of_group[self._members] = np.arange(len(self._members))
         self.residue = residue_of_group[groups.of_atom]
-        self._placements: WeakKeyDictionary[Protein, Placement] = WeakKeyDictionary()
+        self._placements: WeakKeyDictionary[Protein, dict[str | None, Placement]] = (
+            WeakKeyDictionary()
+        )
 
     @cached_property
     def residues(self) -> Residues:
@@ -77,18 +83,35 @@ class Molecule:
         found = np.unique(self.residue[np.isin(self.index, indices)])
         return found[found >= 0]
 
-    def place(self, protein: Protein) -> "Placement":
-        if protein not in self._placements:
-            namings = [self.residues]
-            if self.atoms is not self._as_reported:  # the chains may be the file's after all
-                namings.append(self._named(self._as_reported))
-            own = max(namings, key=lambda each: np.isin(protein.residues.ids, each.ids).sum())
-            matching = match_residues(protein.residues, own, ("The result", self.name))
-            self._placements[protein] = Placement(
-                matching.partners(len(protein.residues)),
-                _match_notes(matching, protein.residues, self.name),
+    def place(self, protein: Protein, chain: str | None = None) -> "Placement":
+        """`chain` chooses among the copies in an oligomer."""
+        known = self._placements.setdefault(protein, {})
+        if chain not in known:
+            known[chain] = self._place(protein.residues, chain)
+        return known[chain]
+
+    def _place(self, wanted: Residues, chain: str | None) -> "Placement":
+        namings = [self.residues]
+        if self.atoms is not self._as_reported:  # the chains may be the file's after all
+            namings.append(self._named(self._as_reported))
+        if chain:
+            own = next((each for each in namings if chain in each.chains), self.residues)
+            rows, name = np.flatnonzero(own.chains == chain), f"Chain {chain} of {self.name}"
+            if not len(rows):
+                offer = ", ".join(dict.fromkeys(own.chains.tolist()))
+                raise SelectionError(f"{self.name} has no chain {chain}. Choose from {offer}.")
+        else:
+            own = max(namings, key=lambda each: np.isin(wanted.ids, each.ids).sum())
+            rows, name = np.arange(len(own)), self.name
+        try:
+            matching = match_residues(
+                wanted, Residues(own[row] for row in rows), ("The result", name)
             )
-        return self._placements[protein]
+        except InputError as error:
+            cure = f"Name the chain to draw on, with {self._chain_option}."
+            raise InputError(str(error).replace(_CURE_FOR_RESULTS, cure)) from None
+        partners = np.append(rows, -1)[matching.partners(len(wanted))]
+        return Placement(partners, _match_notes(matching, wanted, name))
 
     def _named(self, atoms: Atoms) -> Residues:
         groups = self._groups
@@ -129,23 +152,27 @@ def atoms(request: Request, viewer: Literal["pymol", "vmd"], name: str, columns:
 
 
 @method
-def match(request: Request, result: str, atoms: str) -> Answer:
+def match(request: Request, result: str, atoms: str, chain: str | None = None) -> Answer:
     protein = request.workspace.result(locate(result)).protein
-    placement = request.workspace.molecule(atoms).place(protein)
+    placement = request.workspace.molecule(atoms).place(protein, chain)
     matched = (placement.partners >= 0).sum()
     return {"matched": matched, "total": len(protein.residues), "notes": placement.notes}
 
 
 @method
 def residues(
-    request: Request, atoms: str, indices: list[Integer], result: str | None = None
+    request: Request,
+    atoms: str,
+    indices: list[Integer],
+    result: str | None = None,
+    chain: str | None = None,
 ) -> Answer:
     molecule = request.workspace.molecule(atoms)
     held = molecule.residues_holding(indices)
     ids = molecule.residues.ids[held]
     if result is not None:
         protein = request.workspace.result(locate(result)).protein
-        ids = protein.residues.ids[np.isin(molecule.place(protein).partners, held)]
+        ids = protein.residues.ids[np.isin(molecule.place(protein, chain).partners, held)]
     if not len(ids):
         what = "amino acid" if result is None else "residue of the result"
         raise SelectionError(f"The selection holds no {what} in {molecule.name}. Choose another.")
@@ -179,6 +206,5 @@ def _match_notes(matching: Matching, residues: Residues, name: str) -> list[str]
     if missing := len(residues) - len(matching):
         notes.append(f"{name} lacks {missing:,} of the result's {len(residues):,} residues.")
     if len(mutated := residues.ids[matching.first[matching.mutated]]):
-        listed = ", ".join(mutated[:6]) + f" and {len(mutated) - 6} more" * (len(mutated) > 6)
-        notes.append(f"{name} has another amino acid than the result at {listed}.")
+        notes.append(f"{name} has another amino acid than the result at {listed(mutated, 6)}.")
     return notes

@@ -1,7 +1,8 @@
 """The catalogue's operations, for clients."""
 
-import os
+import glob
 import re
+import secrets
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
@@ -51,11 +52,17 @@ def run(
     names = [parameter.name for parameter in entry.parameters]
     if uploads and ("topology" not in names or values.keys() & {"topology", "trajectories"}):
         raise ArgumentError(f"{operation} takes either files or a viewer's frames, not these both.")
+    if "topology" in values:
+        given = values["topology"], *values.get("trajectories", ())
+        values["topology"], *others = (file for path in given for file in _expanded(path))
+        values["trajectories"] = tuple(others)
     with request.alone(), ExitStack() as stack:
         # Only a result folder has figures; a file's name says its format, and cannot be guessed.
         if "no_figures" in names and "output" not in values:
             subject = uploads[0].molecule.name if uploads else _subject(entry, values)
             values["output"] = _free_folder(directory, f"{subject}-{operation}")
+        if values.get("overwrite") and "output" in values:
+            request.workspace.close_results()  # Windows cannot replace a file that is mapped
         if uploads:
             values = stack.enter_context(as_angles(uploads, values))
         outcome = entry.call(values)
@@ -98,6 +105,15 @@ def _located(entry: Operation, arguments: dict[str, Any], directory: str | None)
     return values
 
 
+def _expanded(path: Path) -> list[Path]:
+    """A viewer has no shell to expand `run-*.xtc`. Parts to be joined need 2 before 10."""
+    if path.exists():
+        return [path]
+    found = glob.glob(glob.escape(str(path)).replace("[*]", "*"))  # noqa: PTH207
+    found.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+    return list(map(Path, found)) or [path]
+
+
 def _subject(entry: Operation, values: dict[str, Any]) -> str:
     """What the operation works on: the name of its first input."""
     given = (values.get(each.name) for each in entry.parameters if each.option.positional)
@@ -107,9 +123,20 @@ def _subject(entry: Operation, values: dict[str, Any]) -> str:
 
 def _free_folder(directory: str | None, name: str) -> Path:
     base = locate(".", directory)
-    if not os.access(base, os.W_OK) or base == base.parent:
+    if base == base.parent or not _is_writable(base):
         base = Path.home()
     name = re.sub(r"(\.[A-Za-z]\w{1,5})+(?=-\w+$)", "", name)  # the extensions of a file
     name = re.sub(r"[^\w.-]+", "_", name)[-100:].strip("._-")
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     return next(path for each in names if not (path := base / RESULTS_FOLDER / each).exists())
+
+
+def _is_writable(folder: Path) -> bool:
+    """Only trying tells: on Windows, os.access says yes to Program Files."""
+    probe = folder / f".torsiograph-{secrets.token_hex(8)}"
+    try:
+        probe.mkdir()
+    except OSError:
+        return False
+    probe.rmdir()
+    return True

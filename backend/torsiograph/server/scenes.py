@@ -23,21 +23,31 @@ def draw(
     kinds: str | None = None,
     source: str | None = None,
     separation: int | None = None,
+    chain: str | None = None,
 ) -> Answer:
     opened, molecule = request.workspace.result(locate(result)), request.workspace.molecule(atoms)
     scene = scene_of(opened, EdgeFilter(top, percentile, kinds, source, separation))
-    return placed(scene, opened.protein, molecule)
+    answer = placed(scene, opened.protein, molecule, chain)
+    if separation is None and not len(scene.cylinders.radii):
+        near = scene_of(opened, EdgeFilter(top, percentile, kinds, source, 1))
+        if len(near.cylinders.radii):
+            answer["notes"].append(
+                "All of these join neighbours along the chain. Set separation to 1 to draw them."
+            )
+    return answer
 
 
 @method
-def color(request: Request, result: str, atoms: str, column: str) -> Answer:
+def color(
+    request: Request, result: str, atoms: str, column: str, chain: str | None = None
+) -> Answer:
     opened, molecule = request.workspace.result(locate(result)), request.workspace.molecule(atoms)
-    return placed(color_by(opened, column), opened.protein, molecule)
+    return placed(color_by(opened, column), opened.protein, molecule, chain)
 
 
-def placed(scene: Scene, protein: Protein, molecule: Molecule) -> Answer:
+def placed(scene: Scene, protein: Protein, molecule: Molecule, chain: str | None = None) -> Answer:
     """A scene of `protein` as it travels, less what lies on residues that the molecule lacks."""
-    partners, cylinders = molecule.place(protein).partners, scene.cylinders
+    partners, cylinders = molecule.place(protein, chain).partners, scene.cylinders
     ends = partners[cylinders.residues]
     shown = (ends >= 0).all(axis=1)
     rows = molecule.rows_named("CA")[ends]

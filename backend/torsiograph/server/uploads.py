@@ -24,6 +24,8 @@ from torsiograph.server.workspace import Workspace
 from torsiograph.storage.folders import check_destination, save
 
 IDLE_SECONDS = 600
+# The first step of a run is compared with so many of the next, and may be so many times as long.
+_STEPS_COMPARED, _LONGEST_FIRST_STEP = 20, 2
 
 
 class Upload:
@@ -52,11 +54,32 @@ class Upload:
             self._boxes.append(from_cell(cells[:, :3], cells[:, 3:]))
             self.touched = time.monotonic()
 
-    def source(self) -> ArrayFrames:
+    def source(self, *, check_first: bool = True) -> ArrayFrames:
         self._file.flush()
         shape = len(self), len(self.molecule.atoms), 3
         mapped = np.asarray(np.memmap(self._file, "<f4", "r", shape=shape))
-        return ArrayFrames(self.molecule.name, mapped, np.concatenate(self._boxes))
+        name, boxes = self.molecule.name, np.concatenate(self._boxes)
+        if not (check_first and _starts_with_a_jump(mapped)):
+            return ArrayFrames(name, mapped, boxes)
+        source = ArrayFrames(name, mapped[1:], boxes[1:])
+        source.notes.append(
+            f"The first frame of {name} was left out: it does not lead on to the others, as with "
+            "a structure that was loaded before its trajectory. Set start to 0 to keep it."
+        )
+        return source
+
+
+def _starts_with_a_jump(frames: NDArray[np.float32]) -> bool:
+    """A viewer keeps a topology's own coordinates as a frame, and does not say that it did.
+
+    Distances between atoms a few rows apart ignore any fit. The cap of 1 Å tames box crossings.
+    """
+    if len(frames) < _STEPS_COMPARED + 2:
+        return False
+    points = frames[: _STEPS_COMPARED + 2]
+    distances = np.linalg.norm(points[:, 10:] - points[:, :-10], axis=2)
+    first, *later = np.minimum(np.abs(np.diff(distances, axis=0)), 1).sum(axis=1)
+    return bool(first > _LONGEST_FIRST_STEP * max(later))
 
 
 @method
@@ -110,11 +133,12 @@ def as_angles(uploads: Sequence[Upload], values: dict[str, Any]) -> Iterator[dic
         raise InputError(f"stride is {stride}. Give 1 or more.")
     angles = read_system(
         Topology(first.name, first.atoms),
-        [each.source() for each in uploads],
+        [each.source(check_first=start is None) for each in uploads],
         join=rest.pop("join", False),
         select=rest.pop("select", None),
         frames=slice(start, stop, stride),
         fold=not rest.pop("no_fold", False),
     )
-    with tempfile.TemporaryDirectory(prefix="torsiograph-") as folder:
+    # Windows cannot remove an array that is still mapped, which must not fail a finished job.
+    with tempfile.TemporaryDirectory(prefix="torsiograph-", ignore_cleanup_errors=True) as folder:
         yield {**rest, "topology": save(angles, Path(folder) / "frames")}

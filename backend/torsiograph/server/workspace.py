@@ -46,6 +46,10 @@ class Recent(Generic[Value]):
             while len(self._entries) > 1 and self._used() > self._room:
                 self._entries.popitem(last=False)
 
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+
     def _used(self) -> int:
         return sum(size for _, size in self._entries.values())
 
@@ -68,6 +72,9 @@ class Workspace:
         result = load(folder)
         self._results.put(folder, (stamp, result), max(_LEAST_RESULT_BYTES, _footprint(folder)))
         return result
+
+    def close_results(self) -> None:
+        self._results.clear()
 
     def molecule(self, handle: str) -> "Molecule":
         if (molecule := self.molecules.get(handle)) is None:

@@ -15,7 +15,7 @@ DESCRIPTION
 USAGE
 
     tg_{name} topology, trajectory [, trajectory ...] [, option=value ...]
-    tg_{name} object [, object ...] [, option=value ...]
+    tg_{name} [object [, object ...]] [, option=value ...]
 
     Each trajectory file, or each loaded object with its states, is one replicate.
     Quote a path that holds a comma.
@@ -73,7 +73,7 @@ def tg_compare(a: str, b: str, *more: str, object: str = "", **options: Any) -> 
 
     USAGE
 
-        tg_compare a, b [, output=folder] [, object=name] [, option=value ...]
+        tg_compare a, b [, c ...] [, output=folder] [, object=name] [, option=value ...]
 
         a and b are result folders. The options are those of `torsiograph compare`.
     """

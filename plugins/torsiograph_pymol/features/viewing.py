@@ -21,7 +21,7 @@ KINDS = (
 
 
 @command(None, molecules.names)
-def tg_load(folder: str = "", object: str = "") -> dict[str, Any]:
+def tg_load(folder: str = "", object: str = "", chain: str = "") -> dict[str, Any]:
     """
     DESCRIPTION
 
@@ -29,13 +29,14 @@ def tg_load(folder: str = "", object: str = "") -> dict[str, Any]:
 
     USAGE
 
-        tg_load folder [, object]
+        tg_load folder [, object [, chain]]
 
         The object may be moved, renumbered, or a crystal structure of the same protein.
+        In an oligomer, chain says which copy to draw on.
         Without one, a visible object that matches is used, or else the result's own structure
         is loaded. Without a folder, go back from paths, communities or hubs to their network.
     """
-    opened = session.open_result(folder or session.subject(), object)
+    opened = session.open_result(folder or session.subject(), object, chain)
     session.say(opened["findings"])
     return opened["summary"]
 

@@ -14,6 +14,7 @@ from .zmtp import Dealer
 
 PROTOCOL = "torsiograph/1"
 _SILENT_SECONDS = 10
+_FLAGS = {"overwrite", "join", "no-fold"}
 _ERRORS = {"CancelledError": CancelledError, "ExpiredError": ExpiredError}
 
 
@@ -70,8 +71,7 @@ class Connection:
             return call.answer
         call.job.check()
         if call.status == "error":
-            message = call.answer["message"].replace("--overwrite", "the option overwrite=1")
-            raise _ERRORS.get(call.answer["kind"], PluginError)(message)
+            raise _ERRORS.get(call.answer["kind"], PluginError)(_respelled(call.answer["message"]))
         raise BackendLostError(
             "The backend stopped before it answered, perhaps for lack of memory. "
             "Earlier results are as they were. Try again."
@@ -125,6 +125,16 @@ class Connection:
             call.finished.set()
         elif answer["stage"]:
             call.job.progress = answer["stage"], answer["done"], answer["total"]
+
+
+def _respelled(message: str) -> str:
+    """The shell's options as PyMOL takes them: `--within 0` is `within=0`."""
+
+    def option(found: re.Match[str]) -> str:
+        value = "1" if found[1] in _FLAGS else found[2]
+        return found[1].replace("-", "_") + (f"={value}" if value else "")
+
+    return re.sub(r"(?<=[ (])--([a-z][a-z-]*)(?: (\d+))?", option, message)
 
 
 def _parse(line: str) -> tuple[str, int, str]:

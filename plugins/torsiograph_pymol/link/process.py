@@ -15,7 +15,7 @@ from ..errors import PluginError, ProgramMissingError
 
 _STARTING_SECONDS = 120
 # These describe PyMOL's own Python, and would break another.
-_NOT_INHERITED = {"PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "TCL_LIBRARY"}
+_NOT_INHERITED = {"PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TCL_LIBRARY"}
 
 
 def _record() -> Path:

@@ -1,4 +1,4 @@
-"""A ZeroMQ DEALER socket (ZMTP 3.0, mechanism NULL) on the standard library."""
+"""A ZeroMQ DEALER socket (ZMTP 3.1, mechanism NULL) on the standard library."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Sequence
 
 _MORE, _LONG, _COMMAND = 1, 2, 4
-_GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x00" + b"NULL".ljust(52, b"\0")
+_GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"NULL".ljust(52, b"\0")
 _READY = b"\x05READY\x0bSocket-Type\0\0\0\x06DEALER"
 _PIECE = 1 << 18
 

@@ -23,6 +23,8 @@ _ANALYSES = {
     "hubs": "Hubs of the open result",
 }
 _FILES = ("topology", "trajectories")
+# These are not folded away, although they may be left empty.
+_LABELS = {"trajectories": "Trajectories", "select": "Residues", "more": "Further states"}
 _FROM_FILES = "Files"
 
 
@@ -105,8 +107,9 @@ class Form(QtWidgets.QScrollArea):
         options = QtWidgets.QFormLayout(more)
         options.setContentsMargins(0, 0, 0, 0)
         for name, each in parameters.items():
-            layout = main if each["required"] or name in _FILES else options
-            layout.addRow(name.replace("_", " ").strip().capitalize(), self.fields[name])
+            layout = main if each["required"] or name in _LABELS else options
+            label = _LABELS.get(name, name.replace("_", " ").strip().capitalize())
+            layout.addRow(label, self.fields[name])
         unfold = QtWidgets.QCheckBox("More options")
         unfold.toggled.connect(more.setVisible)
         main.addRow(unfold)

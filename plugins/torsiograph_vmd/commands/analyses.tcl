@@ -80,8 +80,8 @@ proc ::torsiograph::analyses::Arguments {operation words options} {
             set values [lrange $words 0 [expr {$many ? "end" : 0}]]
             set words [lrange $words [llength $values] end]
         } elseif {[dict exists $options [OptionName $name]]} {
-            set value [dict get $options [OptionName $name]]
-            set values [expr {$many ? $value : [list $value]}]
+            set values [dict get $options [OptionName $name]]
+            if {!$many} {set values [list $values]}
         } else {
             continue
         }

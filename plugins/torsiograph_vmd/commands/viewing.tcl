@@ -2,9 +2,10 @@
 
 ::torsiograph::subcommand load "Open a result folder on a molecule, and draw it." DIR {
     mol {ID "by default the top molecule if it matches, and else the result's own structure"}
+    chain {CHAIN "in an oligomer, the copy to draw on"}
 } {
     set opened [session::describe [lindex $words 0]]
-    set folder [session::show $opened [value_of $options mol]]
+    set folder [session::show $opened [value_of $options mol] [value_of $options chain]]
     say {*}[dict get $opened findings] {*}[dict get $opened notes]
     return $folder
 }
@@ -65,7 +66,7 @@
 }
 
 ::torsiograph::subcommand connect "Use a running backend, such as one on a cluster." ?FILE? {} {
-    backend::attach [lindex [list {*}$words ~/.torsiograph/connection] 0]
+    backend::attach [lindex [list {*}$words [child::own_file connection]] 0]
 }
 
 ::torsiograph::subcommand disconnect "Go back to a backend of VMD's own." {} {} {

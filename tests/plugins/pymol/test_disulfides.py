@@ -138,3 +138,10 @@ def test_the_menu(window, tmp_path):
     window("fire('Disulfides', 'Undo the last edit')")
     window.until(f"{IDLE} and tab.table.model().rowCount() == 3")
     assert bonds(window) == NATIVE
+
+
+def test_a_session_is_saved_after_colouring_and_an_undo(opened, tmp_path):
+    opened("cmd.tg_color('strength'); cmd.tg_disulfide('reduce', 'bpti', '14', '38')")
+    opened("cmd.tg_undo(); cmd.save(file); cmd.delete('all')", file=tmp_path / "undone.pse")
+    opened("cmd.load(file)")
+    assert bonds(opened) == NATIVE

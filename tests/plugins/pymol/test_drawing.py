@@ -21,7 +21,7 @@ def points_in(pdb):
             float(line[at : at + 8]) for at in (30, 38, 46)
         ]
         for line in pdb.read_text().splitlines()
-        if line.startswith("ATOM")
+        if line.startswith("ATOM") and line[16] in " A"
     }
 
 
@@ -190,3 +190,24 @@ def test_real_files_that_pymol_reads_in_its_own_way(pymol, shared, case, tmp_pat
         np.linalg.norm(np.diff(expected_ends(edges, points), axis=1), axis=2),
         atol=0.01,
     )
+
+
+def test_edges_land_on_a_crystal_structure(pymol, results, crystal):
+    pymol("cmd.load(pdb, 'xray'); cmd.tg_load(net, 'xray')", pdb=crystal, net=results / "oxidized")
+    edges = pymol("cmd.tg_draw(top=100)")
+    assert len(edges) == 100
+    np.testing.assert_allclose(
+        drawn_ends(pymol), expected_ends(edges, points_in(crystal)), atol=1e-3
+    )
+
+
+def test_edges_keep_to_the_chosen_chain_of_an_oligomer(pymol, results, homodimer):
+    pymol("cmd.load(pdb, 'two')", pdb=homodimer, net=results / "oxidized")
+    with pytest.raises(RefusedError, match=r"chain C, D of two .* chain="):
+        pymol("cmd.tg_load(net, 'two')")
+    with pytest.raises(RefusedError, match=r"no chain A\. Choose from C, D"):
+        pymol("cmd.tg_load(net, 'two', 'A')")
+    pymol("cmd.tg_load(net, 'two', chain='D'); cmd.tg_hubs(no_figures=1); cmd.tg_load()")
+    edges = pymol("cmd.tg_draw(top=9, source='chain D and resi 30')")
+    assert all("A:30" in (edge["residue_a"], edge["residue_b"]) for edge in edges)
+    np.testing.assert_allclose(drawn_ends(pymol) - [60, 0, 0], expected_ends(edges), atol=1e-3)

@@ -295,3 +295,34 @@ def test_install_sets_up_a_fresh_vmd(program, screen, results, tmp_path, monkeyp
             vmd(f"torsiograph load {words(results / 'reduced')}; llength [torsiograph draw -top 3]")
             == "3"
         )
+
+
+def test_edges_land_on_a_crystal_structure(vmd, results, crystal):
+    molecule = vmd.load(crystal)
+    vmd("torsiograph load", results / "oxidized", "-mol", molecule)
+    ends = []
+    for edge in vmd.list("torsiograph draw -top 30 -kinds chi1-chi1"):
+        for number in re.findall(r"residue_[ab] A:(\d+)", edge):
+            atoms = f"[atomselect {molecule} {{name CB and resid {number}}}]"
+            ends.append(vmd.numbers(f"{atoms} get {{x y z}}")[:3])
+    np.testing.assert_allclose(vmd.cylinders()[:, :6], np.reshape(ends, (30, 6)), atol=2e-3)
+
+
+def test_edges_keep_to_the_chosen_chain_of_an_oligomer(vmd, results, oxidized, homodimer):
+    molecule = vmd.load(homodimer)
+    load = "torsiograph load", results / "oxidized", "-mol", molecule
+    with pytest.raises(TclError, match=r"chain C, D .* -chain"):
+        vmd(*load)
+    vmd(*load, "-chain", "D")
+    vmd("torsiograph hubs -no-figures")
+    vmd(*load)
+    vmd("torsiograph draw -top 9 -source {chain D and resid 30}")
+    points = vmd.numbers(f"[atomselect {molecule} {{chain D}}] get {{x y z}}").reshape(-1, 3)
+    expected = expected_cylinders(oxidized, points, top=9, source="A:30")
+    np.testing.assert_allclose(vmd.cylinders(), expected, atol=2e-3)
+
+
+def test_hubs_follow_a_comparison_whose_name_looks_like_a_number(vmd, results):
+    states = results / "oxidized", results / "reduced"
+    assert vmd("torsiograph compare -no-figures -o 010", *states) == str(vmd.home / "010")
+    assert vmd("torsiograph hubs -no-figures").endswith("010-hubs")
