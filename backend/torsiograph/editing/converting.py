@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from torsiograph.editing.cif_records import CifRecords
 from torsiograph.editing.molecule import Molecule
-from torsiograph.editing.pdb_records import PdbRecords, name_text, point_text
+from torsiograph.editing.pdb_records import PdbRecords
 from torsiograph.editing.revision import Extras
 from torsiograph.errors import ArgumentError
 from torsiograph.model.atoms import Atoms
 from torsiograph.numerics.boxes import reciprocal
-from torsiograph.storage.pdb import hybrid_36
+from torsiograph.storage.pdb import atom_lines
 
 _CELL = ("length_a", "length_b", "length_c", "angle_alpha", "angle_beta", "angle_gamma")
 
@@ -65,24 +65,7 @@ def pdb_records(
         head = [f"CRYST1{'%9.3f' * 3 % cell[:3]}{'%7.2f' * 3 % cell[3:]} P 1           1"]
     last = polymer & np.r_[(atoms.chain[1:] != atoms.chain[:-1]) | ~polymer[1:], True]
     ends = {end: ["TER"] for end in np.flatnonzero(last).tolist()}
-    return PdbRecords(head, atom_lines(atoms, points, extras, polymer), ends, [])
-
-
-def atom_lines(atoms: Atoms, points: NDArray, extras: Extras, polymer: NDArray) -> list[str]:
-    """A chain id longer than a letter goes in the segment."""
-    columns = (*atoms.columns().values(), extras.occupancy, extras.b_factor, extras.charge, polymer)
-    lines = []
-    for index, row in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
-        name, element, residue, chain, segment, number, icode, altloc, *rest = row
-        occupancy, b_factor, charge, is_polymer = rest
-        chain, segment = ("", chain) if len(chain) > 1 else (chain, segment)
-        lines.append(
-            f"{'ATOM' if is_polymer else 'HETATM':6}{hybrid_36(index + 1, 5)} "
-            f"{name_text(name, element, altloc, residue)}{chain:1}{hybrid_36(number, 4)}{icode:1.1}"
-            f"   {point_text(points[index])}{occupancy:6.2f}{f'{b_factor:6.2f}':.6}      "
-            f"{segment:4.4}{element:>2.2}{f'{charge:+d}'[::-1] if charge else '':2}"
-        )
-    return lines
+    return PdbRecords(head, atom_lines(atoms, points, polymer, **vars(extras)), ends, [])
 
 
 def as_cif(molecule: Molecule) -> CifRecords:

@@ -15,7 +15,7 @@ from torsiograph.editing.geometry import distance
 from torsiograph.editing.revision import Extras, Revision
 from torsiograph.model.atoms import Atoms
 from torsiograph.reading.files import open_text
-from torsiograph.storage.pdb import hybrid_36
+from torsiograph.storage.pdb import hybrid_36, name_text, point_text
 
 _ATOM = ("ATOM", "HETATM")
 _OF_AN_ATOM = ("ANISOU", "SIGATM", "SIGUIJ")
@@ -186,16 +186,6 @@ class PdbRecords:
         records = [record for record in records if len(record) > 1]
         records += [*pairs, *(pair[::-1] for pair in pairs)]
         return ["CONECT" + "".join(record) for record in sorted(records, key=lambda r: r[0])]
-
-
-def point_text(point: NDArray) -> str:
-    return "".join(f"{value:8.3f}"[:8] for value in point.tolist())
-
-
-def name_text(name: str, element: str, altloc: str, residue_name: str) -> str:
-    """Columns 13 to 21."""
-    name = name if len(name) > 3 or len(element) > 1 or name[:1].isdigit() else f" {name}"
-    return f"{name:4.4}{altloc:1.1}{residue_name.rjust(3):4.4}"
 
 
 def _renamed(line: str, revision: Revision, index: int) -> str:

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.editing.converting import Parts, atom_lines, pdb_records
+from torsiograph.editing.converting import Parts, pdb_records
 from torsiograph.editing.cysteines import terminus_mark
 from torsiograph.editing.geometry import distance
 from torsiograph.editing.molecule import Molecule
 from torsiograph.editing.revision import Extras
 from torsiograph.model.atoms import Atoms
 from torsiograph.reading.chemistry import code_by_name
+from torsiograph.storage.pdb import atom_lines
 
 # pdb2gmx asks about sulfurs within a tenth of 2 Å, and about no others.
 PDB2GMX_REACH = 1.8, 2.2
@@ -88,7 +89,7 @@ def tleap_copy(molecule: Molecule) -> str:
     )
     kept = _first_locations(molecule)
     kept = kept[~(parts.polymer & atoms.is_hydrogen)[kept]]
-    lines = atom_lines(atoms.take(kept), molecule.points[kept], Extras.plain(len(kept)), kept >= 0)
+    lines = atom_lines(atoms.take(kept), molecule.points[kept], polymer=True)
     peptide_bonds = set(molecule.protein.peptide_bonds)
     for row in np.flatnonzero(np.diff(group[kept])).tolist():
         before, after = parts.owner[kept[row : row + 2]].tolist()

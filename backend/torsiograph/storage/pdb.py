@@ -1,34 +1,58 @@
-"""A result's structure as PDB text, for viewers and other programs."""
+"""Atoms as PDB text, for viewers and other programs."""
+
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from torsiograph.model.atoms import Atoms
 from torsiograph.model.protein import Structure
 
 _BASE_36 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_CHARGE_COLUMN = 78
 
 
-def pdb_text(structure: Structure, b_factors: NDArray | None = None) -> str:
-    """One record for each atom, in order. A chain id longer than a letter goes in the segment."""
-    atoms = structure.atoms
-    values = np.zeros(len(atoms)) if b_factors is None else b_factors
-    columns = (
-        atoms.name, atoms.element, atoms.residue_name, atoms.chain, atoms.number, atoms.icode,
-        structure.residue, structure.coordinates, values,
-    )  # fmt: skip
+def pdb_text(structure: Structure, b_factors: ArrayLike = 0.0) -> str:
+    """One record for each atom, in order, under the residue ids alone."""
+    blank = np.zeros(len(structure.atoms), "U1")
+    atoms = replace(structure.atoms, segment=blank, altloc=blank)
+    lines = atom_lines(atoms, structure.coordinates, structure.residue >= 0, b_factor=b_factors)
+    return "\n".join([*(line[:_CHARGE_COLUMN] for line in lines), "END", ""])
+
+
+def atom_lines(
+    atoms: Atoms,
+    points: NDArray,
+    polymer: ArrayLike,
+    *,
+    occupancy: ArrayLike = 1.0,
+    b_factor: ArrayLike = 0.0,
+    charge: ArrayLike = 0,
+) -> list[str]:
+    """A chain id longer than a letter goes in the segment."""
+    columns = np.broadcast_arrays(*atoms.columns().values(), polymer, occupancy, b_factor, charge)
     lines = []
-    for serial, row in enumerate(zip(*(column.tolist() for column in columns), strict=True), 1):
-        name, element, residue_name, chain, number, icode, residue, point, b_factor = row
-        letter, segment = (chain, "") if len(chain) == 1 else ("", chain)
-        name = name if len(name) > 3 or len(element) > 1 else f" {name}"
+    for index, row in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
+        name, element, residue, chain, segment, number, icode, altloc, *rest = row
+        is_polymer, share, b, valence = rest
+        chain, segment = ("", chain) if len(chain) > 1 else (chain, segment)
         lines.append(
-            f"{'ATOM' if residue >= 0 else 'HETATM':6}{hybrid_36(serial, 5)} {name:4.4} "
-            f"{residue_name:>3}{' ' * (len(residue_name) < 4)}"[:21]
-            + f"{letter:1}{hybrid_36(number, 4)}{icode:1.1}   "
-            + "".join(f"{value:8.3f}"[:8] for value in point)
-            + f"  1.00{f'{b_factor:6.2f}':.6}      {segment:4.4}{element:>2.2}"
+            f"{'ATOM' if is_polymer else 'HETATM':6}{hybrid_36(index + 1, 5)} "
+            f"{name_text(name, element, altloc, residue)}{chain:1}{hybrid_36(number, 4)}{icode:1.1}"
+            f"   {point_text(points[index])}{share:6.2f}{f'{b:6.2f}':.6}      "
+            f"{segment:4.4}{element:>2.2}{f'{valence:+d}'[::-1] if valence else '':2}"
         )
-    return "\n".join([*lines, "END", ""])
+    return lines
+
+
+def point_text(point: NDArray) -> str:
+    return "".join(f"{value:8.3f}"[:8] for value in point.tolist())
+
+
+def name_text(name: str, element: str, altloc: str, residue_name: str) -> str:
+    """Columns 13 to 21."""
+    name = name if len(name) > 3 or len(element) > 1 or name[:1].isdigit() else f" {name}"
+    return f"{name:4.4}{altloc:1.1}{residue_name.rjust(3):4.4}"
 
 
 def hybrid_36(number: int, width: int) -> str:
