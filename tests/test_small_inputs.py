@@ -4,10 +4,12 @@ import ast
 import inspect
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import torsiograph as tg
 from tests.support.data import example
+from torsiograph.cli import main
 from torsiograph.model.wording import counted, listed
 from torsiograph.presenting.exports import pdb_with_column
 from torsiograph.presenting.figures.gallery import gallery
@@ -62,6 +64,22 @@ def test_b_factors_hold_the_main_column_by_default(oxidized, reduced):
     assert "hold strength" in pdb_with_column(oxidized, None)[1]
     assert "hold betweenness" in pdb_with_column(tg.hubs(oxidized, by="betweenness"), None)[1]
     assert "hold stabilization" in pdb_with_column(tg.compare(oxidized, reduced), None)[1]
+
+
+@pytest.mark.parametrize("kinds", ["triples", "chi1-chi1"])
+def test_information_exports_the_kinds_that_it_draws(oxidized, tmp_path, kinds):
+    result = tg.information(tg.read_angles(oxidized, select="A:10-20"))
+    folder, file = result.save(tmp_path / "result", figures=False), tmp_path / "out.csv"
+    assert not main(["export", str(folder), "--kinds", kinds, "-o", str(file)])
+    expected = result.edges(kinds=kinds)
+    assert len(expected)
+    pd.testing.assert_frame_equal(pd.read_csv(file), expected, check_dtype=False)
+
+
+def test_residues_in_no_community_are_counted(oxidized):
+    found = tg.communities(oxidized, resolution=30)
+    alone = 58 - found.groups["size"].sum()
+    assert found.findings[0].endswith(f"That leaves {alone} residues alone.")
 
 
 def test_wording():

@@ -57,17 +57,23 @@ def _write_tcl(result: "Result", contents: Contents, draft: Path) -> str:
 def _write_graphml(result: "Result", contents: Contents, draft: Path) -> str:
     from networkx import write_graphml_xml
 
+    from torsiograph.model.wording import counted
     from torsiograph.presenting.exports import to_networkx
 
     graph = to_networkx(result, contents.nodes, contents.edges.filter())
     write_graphml_xml(graph, draft, named_key_ids=True)
-    return f"It has {len(graph):,} nodes and {graph.size():,} edges, for Cytoscape or Gephi."
+    size = f"{counted(len(graph), 'node')} and {counted(graph.size(), 'edge')}"
+    return f"It has {size}, for Cytoscape or Gephi."
 
 
 def _write_csv(result: "Result", contents: Contents, draft: Path) -> str:
+    from torsiograph.model.results.information import Information
     from torsiograph.presenting.exports import filtered_table
     from torsiograph.storage.csv_tables import write_csv
 
+    if isinstance(result, Information) and contents.edges.kinds and not contents.table:
+        write_csv(draft, [result.choose(contents.edges.filter())])
+        return "It holds what a viewer draws for those kinds."
     name = contents.table or next(iter(result.tables))
     write_csv(draft, [filtered_table(result, name, contents.edges.filter())])
     others = ", ".join(other for other in result.tables if other != name)

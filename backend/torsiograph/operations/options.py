@@ -93,8 +93,7 @@ class Destination:
     def outcome(self, result: "Result") -> Outcome:
         lines = [*result.findings, *(f"Note: {note}" for note in result.notes)]
         lines.append(f"Saved in {self.output}")
-        if result.kind != "angles":
-            lines.append(f"To look at it: torsiograph report {shlex.quote(str(self.output))}")
+        lines.append(f"To look at it: torsiograph report {shlex.quote(str(self.output))}")
         data = {"result": str(self.output.resolve()), "kind": result.kind}
         return Outcome(lines, {**data, "findings": result.findings, "notes": result.notes})
 

@@ -161,6 +161,8 @@ def _describe(
         sentences.append(
             f"{opening} {amount} (modularity {partition.modularity:.2f}){steady * (samples > 0)}."
         )
+        if alone := len(partition.labels) - table["size"].sum():
+            sentences[-1] += f" That leaves {counted(alone, 'residue')} alone."
     if "moved" in members:
         return [*sentences, _describe_moves(study, members)]
     (state,) = study.states

@@ -1,6 +1,7 @@
 """The figures of a network."""
 
 import numpy as np
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -112,5 +113,7 @@ def contacts(network: Network) -> Figure:
     label_residues(axes.yaxis, protein.residues)
     axes.spines[:].set_visible(True)
     axes.set_title(title(network))
-    figure.legend(handles=handles, loc="outside lower center", ncols=4, columnspacing=1)
+    legend = figure.legend(handles=handles, loc="outside lower center", ncols=4, columnspacing=1)
+    for dots in legend.findobj(PathCollection):  # on a large map they are mere specks
+        dots.set_sizes([30])
     return figure

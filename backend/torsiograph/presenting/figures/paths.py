@@ -32,7 +32,7 @@ def routes(paths: Paths) -> Figure:
     lengths = [" | ".join(f"{table[f'length{end}'][row]:.3g}" for end in endings) for row in rows]
     supports = [
         " | ".join(
-            f"{table[f'support{end}'][row]} of {samples}"
+            f"{table[f'support{end}'][row]} of {samples}" if samples else "–"
             for end, samples in zip(endings, paths.summary["samples"], strict=True)
         )
         for row in rows
