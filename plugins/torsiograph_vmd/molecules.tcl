@@ -105,6 +105,19 @@ proc ::torsiograph::molecules::from_pdb {name text} {
     return -options $options $molecule
 }
 
+# Turns the view so that a molecule lies at its widest, and hides the least of itself.
+proc ::torsiograph::molecules::orient {molecule} {
+    set atoms [atomselect $molecule all]
+    lassign [measure inertia $atoms eigenvals] -> axes moments
+    foreach axis $axes moment $moments {lappend ranked [list $moment $axis]}
+    set ranked [lsort -real -index 0 $ranked]
+    lassign [list [lindex $ranked 0 1] [lindex $ranked 1 1]] x y
+    set turn [list [list {*}$x 0] [list {*}$y 0] [list {*}[veccross $x $y] 0] {0 0 0 1}]
+    foreach each [molinfo list] {
+        if {![molinfo $each get fixed]} {molinfo $each set rotate_matrix [list $turn]}
+    }
+}
+
 proc ::torsiograph::molecules::Handle {molecule} {
     variable REPORTED
     variable COLUMNS

@@ -108,5 +108,6 @@ proc ::torsiograph::session::Place {opened target chain} {
     set target [molecules::from_pdb [dict get $opened name] {*}[dict get $structure attachments]]
     mol modstyle 0 $target Tube 0.25 16
     mol modcolor 0 $target ColorID 6
+    molecules::orient $target
     return [list $target "" [list "Loaded the result's own structure as molecule $target."]]
 }

@@ -326,3 +326,12 @@ def test_hubs_follow_a_comparison_whose_name_looks_like_a_number(vmd, results):
     states = results / "oxidized", results / "reduced"
     assert vmd("torsiograph compare -no-figures -o 010", *states) == str(vmd.home / "010")
     assert vmd("torsiograph hubs -no-figures").endswith("010-hubs")
+
+
+def test_a_results_own_structure_is_seen_at_its_widest(vmd, results):
+    vmd("torsiograph load", results / "oxidized")
+    turn = vmd.numbers("molinfo top get rotate_matrix").reshape(4, 4)[:3, :3]
+    points = vmd.numbers("[atomselect top all] get {x y z}").reshape(-1, 3)
+    width, height, depth = (points @ turn.T).std(axis=0)
+    assert width > height > depth
+    assert np.linalg.det(turn) == pytest.approx(1, abs=1e-3)
