@@ -110,6 +110,11 @@ def test_a_result_of_the_wrong_kind_is_named(tmp_path, capsys, oxidized, words, 
     assert f"{folder}: This angles result {cause}" in capsys.readouterr().err
 
 
+def test_a_missing_argument_goes_by_the_name_that_users_type():
+    with pytest.raises(tg.TorsiographError, match="paths needs from: "):
+        catalogue()["paths"].call({"result": "any"})
+
+
 def test_a_mistyped_option_gets_one_line(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["network", "a.pdb", "-o", "out", "--bogus"])

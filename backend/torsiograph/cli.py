@@ -117,8 +117,7 @@ def _add(command: argparse.ArgumentParser, parameter: Parameter) -> None:
     if option.positional:
         command.add_argument(parameter.name, **settings)
     else:
-        # A trailing underscore frees a name such as from_ from Python's keywords.
-        flag = "--" + parameter.name.rstrip("_").replace("_", "-")
+        flag = "--" + parameter.spoken.replace("_", "-")
         flags = [option.flag, flag] if option.flag else [flag]
         command.add_argument(*flags, dest=parameter.name, required=required, **settings)
 

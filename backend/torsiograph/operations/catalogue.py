@@ -65,13 +65,18 @@ class Parameter:
     default: Any
     option: Option
 
+    @property
+    def spoken(self) -> str:
+        """Without the trailing underscore that frees a name such as from_ from Python."""
+        return self.name.rstrip("_")
+
     def convert(self, value: object) -> Any:
         """Check a value, which may come as text from a shell or from Tcl."""
         try:
             return msgspec.convert(value, self.type, strict=False, dec_hook=_to_path)
         except msgspec.ValidationError:
             raise ArgumentError(
-                f"{self.name} cannot be {value!r}. Give {_in_words(self.type)}."
+                f"{self.spoken} cannot be {value!r}. Give {_in_words(self.type)}."
             ) from None
 
 
@@ -100,7 +105,9 @@ class Operation:
             )
         for name, parameter in parameters.items():
             if parameter.default is REQUIRED and name not in arguments:
-                raise ArgumentError(f"{self.name} needs {name}: {parameter.option.help}.")
+                raise ArgumentError(
+                    f"{self.name} needs {parameter.spoken}: {parameter.option.help}."
+                )
         values = {name: parameters[name].convert(value) for name, value in arguments.items()}
         try:
             return _call(self.function, values)

@@ -7,7 +7,6 @@ import numpy as np
 from torsiograph.editing.scanning import FITS
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table, row_count, take_rows
-from torsiograph.model.tables import records as records
 from torsiograph.model.wording import counted
 from torsiograph.presenting import palette
 from torsiograph.presenting.scenes.scene import Cylinders, Legend, Scene, radii_for
