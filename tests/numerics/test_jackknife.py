@@ -1,6 +1,6 @@
 import numpy as np
 
-from torsiograph.numerics import circular, jackknife, turns
+from torsiograph.numerics import circular, jackknife, matrices, turns
 from torsiograph.numerics.moderation import VariancePrior
 
 
@@ -14,7 +14,7 @@ def test_the_variance_of_an_inverse_equals_the_plain_jackknife():
     blocks, whole = jackknife.time_blocks(403, 8), circular.covariance(packed, folded)
     rests = jackknife.covariances_without(blocks, packed, folded, whole.astype(np.float32))
     found = np.zeros((6, 6), np.float32)
-    jackknife.add_squares((rest for rest in rests if jackknife.invert_single(rest)), 7 / 8, found)
+    jackknife.add_squares((rest for rest in rests if matrices.invert(rest)), 7 / 8, found)
     plain = [np.linalg.inv(np.cov(np.delete(radians, block, axis=0).T)) for block in blocks]
     np.testing.assert_allclose(found, np.tril(7 * np.var(plain, axis=0)), rtol=5e-3)
 

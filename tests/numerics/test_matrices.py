@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from torsiograph.numerics import matrices, ranking
+from torsiograph.numerics import lapack, matrices, ranking
 
 
 @pytest.mark.parametrize("size", [1, 5, 257, 600])
@@ -63,3 +63,12 @@ def test_share_above(percentile, count):
     values = np.arange(count)
     expected = (values >= np.percentile(values, percentile) - 1e-9).sum()
     assert ranking.share_above(percentile, count) == expected
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_products_go_into_the_lower_triangle(dtype):
+    random = np.random.default_rng(0)
+    total, rows = random.random((9, 9)).astype(dtype), random.random((20, 9))
+    expected = np.tril(0.5 * total - 2 * rows.T @ rows) + np.triu(total, 1)
+    lapack.add_products(total, rows, -2, keep=0.5)
+    np.testing.assert_allclose(total, expected, rtol=1e-5)

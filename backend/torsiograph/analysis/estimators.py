@@ -101,7 +101,7 @@ def from_covariance(
 
 def _precision(covariance: NDArray, frames: int, protein: Protein, choice: Choice) -> NDArray:
     if choice.estimator == "pinv":
-        if frames > len(covariance) and _invert(covariance):
+        if frames > len(covariance) and matrices.invert(covariance):
             return covariance
         if choice.forced:
             return matrices.pseudo_inverse(covariance)
@@ -114,12 +114,4 @@ def _precision(covariance: NDArray, frames: int, protein: Protein, choice: Choic
     if isinstance(prior, StructuralPrior):
         return prior.inverse(covariance, frames)
     shrunk = (prior or Shrinkage.fitting(covariance, frames)).apply(covariance)
-    return shrunk if _invert(shrunk) else matrices.pseudo_inverse(shrunk)
-
-
-def _invert(covariance: NDArray) -> bool:
-    if covariance.dtype == np.float64:
-        return matrices.invert(covariance)
-    from torsiograph.numerics.jackknife import invert_single
-
-    return invert_single(covariance)
+    return shrunk if matrices.invert(shrunk) else matrices.pseudo_inverse(shrunk)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.blas import ssyrk
 
 from torsiograph import parallel, progress, scratch
+from torsiograph.numerics import lapack
 from torsiograph.numerics.compiled import kernel, vector_kernel
 from torsiograph.numerics.matrices import mirror_lower
 from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns
@@ -115,9 +115,9 @@ def _sums(
 ) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
     """The lower triangle of the summed products of the deviations, and their plain sums."""
     deviations = wrapped_deviations(block, folded, mean)
-    # Transposed, C-ordered arrays are what BLAS wants, so nothing is copied.
-    products = ssyrk(1.0, deviations.T, c=None if buffer is None else buffer.T, overwrite_c=True)
-    return products.T, deviations.sum(axis=0)
+    products = np.zeros((len(folded),) * 2, np.float32) if buffer is None else buffer
+    lapack.add_products(products, deviations, keep=0)
+    return products, deviations.sum(axis=0)
 
 
 def _blocks(turns: Turns) -> Iterator[Turns]:

@@ -8,9 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import blas, lapack
 
-from torsiograph.numerics import circular
+from torsiograph.numerics import circular, lapack
 from torsiograph.numerics.compiled import vector_kernel
 from torsiograph.numerics.matrices import mirror_lower
 from torsiograph.numerics.turns import Turns
@@ -45,24 +44,12 @@ def covariances_without(
         np.multiply(covariance, (frames - 1) / (kept - 1), out=rest)
         for part in deviations(block):
             part -= center
-            blas.ssyrk(-1 / (kept - 1), part.T, 1.0, rest.T, overwrite_c=True)
+            lapack.add_products(rest, part, -1 / (kept - 1))
         # The other frames have a mean of their own.
         shift = total - (frames - kept) * center
-        blas.ssyr(-1 / (kept * (kept - 1)), shift, a=rest.T, overwrite_a=True)
+        lapack.add_products(rest, shift, -1 / (kept * (kept - 1)))
         np.fill_diagonal(rest, rest.diagonal() + _LEAST_SHARE_OF_VARIANCE * covariance.diagonal())
         yield mirror_lower(rest)
-
-
-def invert_single(covariance: Single) -> bool:
-    """Replace a covariance with its inverse. If it is singular, leave it and return False."""
-    variances = covariance.diagonal().copy()
-    if lapack.spotrf(covariance.T, overwrite_a=True, clean=False)[1]:
-        np.fill_diagonal(covariance, variances)
-        mirror_lower(covariance.T)
-        return False
-    lapack.spotri(covariance.T, overwrite_c=True)
-    mirror_lower(covariance)
-    return True
 
 
 def add_squares(estimates: Iterable[NDArray], weight: float, total: Single) -> None:

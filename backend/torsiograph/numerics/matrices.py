@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack
 
 from torsiograph import scratch
+from torsiograph.numerics import lapack
 
 Matrix = NDArray[np.float64]
 
@@ -24,16 +24,17 @@ def mirror_lower(matrix: Matrix) -> Matrix:
     return matrix
 
 
-def invert(covariance: Matrix) -> bool:
+def invert(covariance: NDArray) -> bool:
     """Replace a covariance with its inverse. If it is singular, leave it and return False."""
     variances = covariance.diagonal().copy()
-    # LAPACK's upper triangle of the transpose is our lower one; the other is left as it was.
-    _, failed = lapack.dpotrf(covariance.T, overwrite_a=True, clean=False)
-    if failed or np.any(covariance.diagonal() ** 2 < SMALLEST_UNEXPLAINED_SHARE * variances):
+    # Single precision serves only the jackknife, which keeps its matrices just short of singular.
+    floor = SMALLEST_UNEXPLAINED_SHARE * variances * (covariance.dtype == np.float64)
+    if not lapack.factor(covariance) or np.any(covariance.diagonal() ** 2 < floor):
+        # The upper triangle was not touched.
         np.fill_diagonal(covariance, variances)
         mirror_lower(covariance.T)
         return False
-    lapack.dpotri(covariance.T, overwrite_c=True)
+    lapack.invert_factor(covariance)
     mirror_lower(covariance)
     return True
 

@@ -56,7 +56,10 @@ def assemble(
     if pairs:
         columns = {f"to_{LETTERS[i]}": row for i, row in enumerate(distances)}
         tables["distances"] = {"state": np.array(names), **columns}
-        others = [f"{pair.findings[1]} See the folder {key}." for key, pair in pairs.items()]
+        others = [
+            f"{_changes(pair.tables['edges'], *pair.names)} See the folder {key}."
+            for key, pair in pairs.items()
+        ]
         summary["findings"] = [*first.findings, *others, _closest(names, distances)]
     summary["distances"] = distances.tolist()
     own = dict(zip(LETTERS, parts, strict=False))
@@ -91,7 +94,9 @@ def _pair(
     findings = [
         f"Compared {_sampling(a)} with {_sampling(b)}: "
         f"{len(a.protein.dihedrals):,} dihedrals of {counted(len(a.protein.residues), 'residue')}.",
-        _changes(difference.edges, a.name, b.name),
+        _changes(difference.edges, a.name, b.name)
+        + " The edges are ranked all the same, but the first may be chance."
+        * (not summary["changed"]),
         *describe_stabilization(residues, b.name),
     ]
     if a.protein.structure is not None and b.protein.structure is not None:
@@ -112,10 +117,7 @@ def _sampling(state: State) -> str:
 def _changes(edges: Table, name_a: str, name_b: str) -> str:
     changed, between = take_rows(edges, edges["changed"]), f"from {name_a} to {name_b}"
     if not (count := len(changed["q"])):
-        return (
-            f"No edge changes significantly {between}. The edges are ranked all the same, "
-            "but the first may be chance."
-        )
+        return f"No edge changes significantly {between}."
     pairs = dict.fromkeys(zip(changed["residue_a"], changed["residue_b"], strict=True))
     listed = ", ".join(a if a == b else f"{a}-{b}" for a, b in list(pairs)[:_NAMED_PAIRS])
     return (
