@@ -10,7 +10,7 @@ from torsiograph import resources
 
 USUAL = ("network", "information", "interfaces")
 # These take several minutes each, and the spike 25 GB of disk.
-LONG = ("graphs", "scale", "spike")
+LONG = ("graphs", "pymol", "scale", "spike")
 
 
 def main():

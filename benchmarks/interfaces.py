@@ -147,10 +147,10 @@ def _in_vmd(steps, folder, environment):
     for step in steps:
         files = () if step.operation in ("disulfide scan", "export", "report") else step.files
         words = *step.operation.split(), *map(str, files), *step.flags(folder, "-")
-        command = " ".join(map(tcl_word, words))
-        lines.append(
-            f'puts "TIMED {step.operation} [expr {{[lindex [time {{torsiograph {command}}}] 0] / 1e6}}]"'
-        )
+        lines += [
+            f"set taken [time {{torsiograph {' '.join(map(tcl_word, words))}}}]",
+            f'puts "TIMED {step.operation} [expr {{[lindex $taken 0] / 1e6}}]"',
+        ]
     (folder / "steps.tcl").write_text("\n".join([*lines, "quit", ""]), encoding="ascii")
     return _timed("vmd", ["-dispdev", "text", "-e", "steps.tcl"], folder, environment)
 

@@ -19,7 +19,9 @@ def blocks(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem
+)
 def test_commands_run(page, tmp_path):
     folder = shutil.copytree(EXAMPLE, tmp_path / "work")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])

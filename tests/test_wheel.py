@@ -15,7 +15,9 @@ def test_the_wheel_is_whole_and_runs(tmp_path):
     source, site, home = tmp_path / "source", tmp_path / "site", tmp_path / "home"
     for folder in "backend", "plugins":
         shutil.copytree(ROOT / folder, source / folder, ignore=NOT_SOURCE)
-    files = {path.relative_to(source).as_posix().partition("/")[2] for path in shell.contents(source)}
+    files = {
+        path.relative_to(source).as_posix().partition("/")[2] for path in shell.contents(source)
+    }
     for name in "pyproject.toml", "setup.cfg", "README.md", "LICENSE":
         shutil.copy(ROOT / name, source)
     build = sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import logging
 import os
 import signal
 import sys
@@ -25,8 +26,9 @@ def run() -> NoReturn:
     # Idle BLAS threads spin for a tenth of a second, on the cores that read the trajectory.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     # Importing Numba makes 100,000 objects. Searching them for cycles, then and at exit, is a
-    # fifth of a small job.
-    gc.set_threshold(500_000)
+    # fifth of a small job. A server lives long, and must go on collecting them.
+    if sys.argv[1:2] != ["serve"]:
+        gc.set_threshold(500_000)
     try:
         status = main()
         sys.stdout.flush()
@@ -41,6 +43,7 @@ def run() -> NoReturn:
 def main(words: Sequence[str] | None = None) -> int:
     arguments = vars(_parse(sys.argv[1:] if words is None else list(words)))
     operation, quiet = arguments.pop("operation"), arguments.pop("quiet")
+    logging.getLogger("torsiograph").setLevel(logging.ERROR if quiet else logging.NOTSET)
     try:
         with _progress_bar() if sys.stderr.isatty() and not quiet else nullcontext():
             outcome = operation.call(arguments)

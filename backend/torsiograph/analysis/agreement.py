@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph import scratch
 from torsiograph.analysis.estimators import FRAMES_PER_DIHEDRAL
 from torsiograph.model.dihedrals import Dihedrals
 from torsiograph.model.results.network import Network
@@ -81,13 +82,6 @@ class Agreement:
             for kind, found in self._strongest.items()
         }
 
-    def verdict(self, kind: str, *, regularized: bool) -> str:
-        return _of_replicates(self.jaccard(-1).get(kind, {}), regularized).sentence
-
-
-def verdict_on_one_run(frames: int, dihedrals: int) -> str:
-    return _of_one_run(frames, dihedrals).sentence
-
 
 def sampling_of(network: Network) -> Sampling:
     """Whether a network's sampling is enough, from its own matrices."""
@@ -97,6 +91,7 @@ def sampling_of(network: Network) -> Sampling:
     agreement = Agreement(dihedrals)
     for matrix in matrices:
         agreement.add(kind, matrix)
+        scratch.release(matrix)
     regularized = network.summary["estimator"] == "regularized"
     return _of_replicates(agreement.jaccard(-1).get(kind, {}), regularized)
 

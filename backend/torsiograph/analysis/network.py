@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from torsiograph import parallel, resources, scratch
 from torsiograph.analysis import estimators
-from torsiograph.analysis.agreement import Agreement, verdict_on_one_run
+from torsiograph.analysis.agreement import Agreement, sampling_of
 from torsiograph.analysis.estimators import INVERTED, Choice, Estimator, MatrixKind, matrix_of
 from torsiograph.analysis.network_tables import describe, tabulate
 from torsiograph.analysis.preparing import moving_dihedrals, require_choice, require_frames
@@ -53,8 +53,11 @@ def network(
         except estimators.SingularCovarianceError:
             bare = _estimate(angles, matrix, estimator, estimators.SINGULAR)
         result = replace(bare, tables=tabulate(bare))
-        findings = [*angles.findings, *describe(result), result.summary["sampling"]]
-        result = replace(result, summary={**result.summary, "findings": findings})
+        sampling = sampling_of(result).sentence
+        findings = [*angles.findings, *describe(result), sampling]
+        result = replace(
+            result, summary={**bare.summary, "findings": findings, "sampling": sampling}
+        )
         if details:
             from torsiograph.analysis.network_details import with_details
 
@@ -132,13 +135,10 @@ def _estimate(angles: Angles, matrix: MatrixKind, estimator: Estimator, choice: 
     if len(angles.replicates) == 1:
         runs = (matrix_of(run, angles, matrix, choice) for run in angles.replicates)
         arrays = average(runs, angles)
-        entries["sampling"] = verdict_on_one_run(angles.summary["frames"], len(dihedrals))
     else:
         agreement = Agreement(dihedrals)
         arrays = average(_noted_matrices(angles, matrix, choice, agreement), angles)
         entries["jaccard"] = agreement.jaccard()
-        regularized = entries["estimator"] == "regularized"
-        entries["sampling"] = agreement.verdict(matrix, regularized=regularized)
     summary = angles.summary_for(
         settings={"matrix": matrix, "estimator": estimator},
         findings=[],

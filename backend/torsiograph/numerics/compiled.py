@@ -1,6 +1,6 @@
 """The one way that kernels are compiled: cached on disk, and free of the GIL."""
 
-import sys
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -10,6 +10,7 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_NOTICE = "Compiling for this machine; later runs skip this step."
 # These let loops use vector instructions, while NaN and infinity keep their meaning.
 _RELAXED_ARITHMETIC = {"contract", "reassoc", "arcp", "nsz"}
 
@@ -50,7 +51,7 @@ class _FirstRunNotice(event.Listener):
     def on_start(self, compilation: Any) -> None:
         if not self.given and compilation.data["dispatcher"].__module__.startswith("torsiograph"):
             self.given = True
-            print("Compiling for this machine; later runs skip this step.", file=sys.stderr)
+            logging.getLogger(__name__).warning(_NOTICE)
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -1,0 +1,46 @@
+"""Results that a released version wrote. They never change: a new format adds its own."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import torsiograph as tg
+from tests.support.data import EXAMPLE, ROOT
+from torsiograph.cli import main
+
+STORED = sorted((ROOT / "tests" / "stored").glob("format-*/*"))
+
+
+def assert_opens_whole(result, folder):
+    assert result.findings
+    assert set(result.tables) == {path.stem for path in folder.glob("*.csv")}
+    for name in result.tables:
+        written = pd.read_csv(folder / f"{name}.csv")
+        assert result.table(name).shape == written.shape
+        for column in written.select_dtypes("number"):
+            if result.tables[name][column].dtype.kind != "U":
+                np.testing.assert_allclose(result.tables[name][column], written[column])
+    assert set(result.arrays) == {path.stem for path in folder.glob("*.npy")}
+    for name, array in result.arrays.items():
+        np.testing.assert_array_equal(array, np.load(folder / f"{name}.npy"))
+    for name, part in result.parts.items():
+        assert_opens_whole(part, folder / name)
+
+
+def test_every_kind_is_stored():
+    kinds = {path.stem for path in (EXAMPLE.parent / "model" / "results").glob("[a-z]*.py")}
+    assert {folder.name for folder in STORED} == kinds - {"base"}
+
+
+@pytest.mark.parametrize("folder", STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
+def test_it_opens_and_can_be_reported(folder, tmp_path):
+    result = tg.load(folder)
+    assert result.kind == folder.name
+    assert_opens_whole(result, folder)
+    assert not main(["report", str(folder), "-o", str(tmp_path / "report.html")])
+
+
+@pytest.mark.parametrize("folder", [path for path in STORED if path.name == "network"])
+def test_its_angles_still_give_its_matrix(folder):
+    stored = tg.load(folder)
+    np.testing.assert_allclose(tg.network(stored.angles).matrix, stored.matrix, atol=0.05)
