@@ -31,7 +31,7 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
     states, notes = match_states(results, names)
     protein, size = states[0].protein, len(states[0].protein.dihedrals)
     kept = sum(3 + sum(min(2, len(run)) for run in state.windows) for state in states)
-    require_room(size, states[0].frames, matrices=kept, in_memory=4)
+    require_room(size, states[0].frames, matrices=kept, in_memory=5)
     choice = samples.shared_prior(estimators.choose(estimator, states[0].frames, size), states)
     try:
         found = [samples.sample(state, matrix, choice) for state in states]
