@@ -37,7 +37,9 @@ def test_the_shell_gives_the_same_network(tmp_path, client, oxidized):
 
 
 @pytest.mark.parametrize("stage", ["Reading", "Covariance"])
-def test_a_worker_killed_midway(client, stage):
+def test_a_worker_killed_midway(client, stage, monkeypatch):
+    monkeypatch.setattr("torsiograph.reading.measuring._ATOMS_PER_READ", 1 << 14)
+
     def analysed():
         return tg.network(tg.read_angles(TOPOLOGY, 8 * RUNS, join=True))
 

@@ -8,7 +8,7 @@ import zipfile
 from tests.support import shell
 from tests.support.data import ROOT
 
-NOT_SOURCE = shutil.ignore_patterns("__pycache__", "*.egg-info", "ruff.toml")
+NOT_SOURCE = shutil.ignore_patterns("__pycache__", "*.egg-info", ".*", "ruff.toml")
 
 
 def test_the_wheel_is_whole_and_runs(tmp_path):
