@@ -41,7 +41,7 @@ def test_a_worker_killed_midway(client, stage, monkeypatch):
     monkeypatch.setattr("torsiograph.reading.measuring._ATOMS_PER_READ", 1 << 14)
 
     def analysed():
-        return tg.network(tg.read_angles(TOPOLOGY, 8 * RUNS, join=True))
+        return tg.network(tg.read_angles(TOPOLOGY, 24 * RUNS, join=True))
 
     client.wait_for_workers(2)
     victims = list(client.run(os.getpid).values())[:1]

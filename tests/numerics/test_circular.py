@@ -17,7 +17,7 @@ def sample(seed, frames, columns=7):
 
 
 @settings(max_examples=30, deadline=None, derandomize=True)
-@given(seed=st.integers(0, 10**6), frames=st.sampled_from([3, 50, 4096, 4097, 9000]))
+@given(seed=st.integers(0, 10**6), frames=st.sampled_from([3, 50, 2048, 2049, 17_000]))
 def test_moments_equal_plain_numpy(seed, frames):
     angles, folded = sample(seed, frames)
     radians, periods = turns.to_radians(angles), np.where(folded, np.pi, 2 * np.pi)

@@ -18,7 +18,8 @@ from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns
 HISTOGRAM_BINS = 32
 _STEPS_PER_BIN = STEPS // HISTOGRAM_BINS
 # Single precision holds for a sum this long; longer sums go on in double precision.
-_FRAMES_PER_SUM = 4096
+_FRAMES_PER_SUM = 16_384
+_FRAMES_AT_ONCE = 2048
 
 # The point on the unit circle at each step: a coarse turn times a fine one.
 _CIRCLE = (
@@ -65,12 +66,15 @@ def distribution(turns: Turns, folded: NDArray[np.bool_]) -> Distribution:
 
 
 def wrapped_deviations(
-    turns: Turns, folded: NDArray[np.bool_], mean: NDArray[np.float64] | None = None
+    turns: Turns,
+    folded: NDArray[np.bool_],
+    mean: NDArray[np.float64] | None = None,
+    out: NDArray[np.float32] | None = None,
 ) -> NDArray[np.float32]:
     """Signed distance of each angle from its circular mean, in radians."""
     if mean is None:
         mean = distribution(turns, folded).mean
-    deviations = np.empty(turns.shape, np.float32)
+    deviations = np.empty(turns.shape, np.float32) if out is None else out
     # Rounding up cuts the circle exactly opposite the mean, where a flipped ring has its well.
     center = np.ceil(mean / RADIANS_PER_STEP).astype(np.int64).astype(np.int16)
     _deviate(_frozen(turns), folded.astype(np.int16), center, deviations)
@@ -93,16 +97,16 @@ def covariance(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float64]:
     frames, size = turns.shape
     mean = distribution(turns, folded).mean
     products, total = np.zeros((size, size)), np.zeros(size)
+    stretches = [turns[rows] for rows in scratch.row_blocks(turns, _FRAMES_PER_SUM)]
     if parallel.on_cluster():
-        sums = parallel.anywhere(_sums, _blocks(turns), folded, mean)
+        sums = parallel.anywhere(_sums, stretches, folded, mean)
     else:
-        # BLAS has threads of its own, and one buffer serves every block.
+        # BLAS has threads of its own, and one buffer serves every stretch.
         buffer = np.zeros((size, size), np.float32)
-        sums = (_sums(folded, mean, block, buffer) for block in _blocks(turns))
-    blocks = -(-frames // _FRAMES_PER_SUM)
-    for block_products, block_total in progress.track(sums, "Covariance", blocks):
-        _add_lower(block_products, products)
-        total += block_total
+        sums = (_sums(folded, mean, stretch, buffer) for stretch in stretches)
+    for own_products, own_total in progress.track(sums, "Covariance", len(stretches)):
+        _add_lower(own_products, products)
+        total += own_total
     _center_lower(products, total, frames)
     return mirror_lower(products)
 
@@ -110,18 +114,22 @@ def covariance(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float64]:
 def _sums(
     folded: NDArray[np.bool_],
     mean: NDArray[np.float64],
-    block: Turns,
+    stretch: Turns,
     buffer: NDArray[np.float32] | None = None,
 ) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
     """The lower triangle of the summed products of the deviations, and their plain sums."""
-    deviations = wrapped_deviations(block, folded, mean)
-    products = np.zeros((len(folded),) * 2, np.float32) if buffer is None else buffer
-    lapack.add_products(products, deviations, keep=0)
-    return products, deviations.sum(axis=0)
+    size = len(folded)
+    products = np.zeros((size, size), np.float32) if buffer is None else buffer
+    total, space = np.zeros(size), np.empty((min(len(stretch), _FRAMES_AT_ONCE), size), np.float32)
+    for number, block in enumerate(_blocks(stretch)):
+        deviations = wrapped_deviations(block, folded, mean, out=space[: len(block)])
+        lapack.add_products(products, deviations, keep=number > 0)
+        total += deviations.sum(axis=0)
+    return products, total
 
 
 def _blocks(turns: Turns) -> Iterator[Turns]:
-    return (_frozen(turns[rows]) for rows in scratch.row_blocks(turns, _FRAMES_PER_SUM))
+    return (_frozen(turns[rows]) for rows in scratch.row_blocks(turns, _FRAMES_AT_ONCE))
 
 
 def _frozen(turns: Turns) -> Turns:

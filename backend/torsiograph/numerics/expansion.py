@@ -14,6 +14,11 @@ from torsiograph.numerics.ranking import Indices
 from torsiograph.numerics.variables import Variables
 
 
+def groups_at_once(frames: int) -> int:
+    """How many groups a thread takes: fewer in a long run, so that its memory stays level."""
+    return int(np.clip((1 << 21) // frames, 4, 32))
+
+
 @dataclass(frozen=True, eq=False)
 class Groups:
     """Binned dihedrals in consecutive groups of `sizes` rows, over runs of `lengths` frames."""
@@ -29,6 +34,10 @@ class Groups:
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    @property
+    def at_once(self) -> int:
+        return groups_at_once(sum(self.lengths))
 
     @cached_property
     def starts(self) -> Indices:

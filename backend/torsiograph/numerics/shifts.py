@@ -27,7 +27,6 @@ LEVEL = 0.005
 # tried. A still smaller share of a run would keep much of a true, slow coupling.
 _LEAST_SHARE = 0.01
 _ROUNDING = 1e-12
-_PARTNERS_AT_ONCE = 32
 _LABELS_AT_ONCE = 1 << 22
 
 
@@ -71,13 +70,13 @@ def excess(
     return _at_pairs(_excess_of_batch, len(orders), first, second, groups, shifts, orders)
 
 
-def batches_of(moved: Indices) -> list[Indices]:
+def batches_of(moved: Indices, groups: Groups) -> list[Indices]:
     """The places of equal entries, a few at a time, so that what they name is shifted once."""
     ranked = np.argsort(moved, kind="stable")
     return [
-        same[start : start + _PARTNERS_AT_ONCE]
+        same[start : start + groups.at_once]
         for same in np.split(ranked, np.flatnonzero(np.diff(moved[ranked])) + 1)
-        for start in range(0, len(same), _PARTNERS_AT_ONCE)
+        for start in range(0, len(same), groups.at_once)
     ]
 
 
@@ -90,11 +89,16 @@ def against_shifts(moved: Groups, fixed: Groups, shifts: Indices) -> Iterator[Ex
 
 
 def _at_pairs(
-    measure: Callable[..., NDArray], rows: int, first: Indices, second: Indices, *shared: Any
+    measure: Callable[..., NDArray],
+    rows: int,
+    first: Indices,
+    second: Indices,
+    groups: Groups,
+    *shared: Any,
 ) -> NDArray[np.float64]:
-    batches = batches_of(first)
+    batches = batches_of(first, groups)
     tasks = ((first[batch[:1]], second[batch]) for batch in batches)
-    answers = parallel.anywhere(measure, tasks, *shared)
+    answers = parallel.anywhere(measure, tasks, groups, *shared)
     values = np.empty((rows, len(first)))
     tracked = progress.track(answers, "Shifting in time", len(batches))
     for answer, batch in zip(tracked, batches, strict=True):

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from torsiograph import parallel, resources
-from torsiograph.analysis.information.survey import residues_a_tile
 from torsiograph.errors import ArgumentError, TooLargeError
 from torsiograph.numerics.bins import MOST_BINS
+from torsiograph.numerics.expansion import groups_at_once
 
 FEWEST_FRAMES = 10
 FRAMES_A_CELL = 5
@@ -56,5 +56,5 @@ def _memory(bins: int, dihedrals: int, frames: int) -> int:
     """The table of pairs, and what each thread holds of a tile."""
     pairs = (dihedrals / _DIHEDRALS_A_RESIDUE) ** 2 / 2
     # Beyond five bins, the pairs within a residue are counted through 32-bit codes.
-    bytes_a_frame = residues_a_tile(frames) * (80 if bins <= 5 else 160) + 4 * bins + 64
+    bytes_a_frame = groups_at_once(frames) * (80 if bins <= 5 else 160) + 4 * bins + 64
     return int(pairs * _BYTES_A_PAIR) + parallel.thread_count() * frames * bytes_a_frame

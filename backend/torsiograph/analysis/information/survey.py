@@ -30,14 +30,10 @@ class Survey:
     triples: Candidates
 
 
-def residues_a_tile(frames: int) -> int:
-    return int(np.clip((1 << 22) // frames, 4, 32))
-
-
 def survey(sample: Sample, seed: int, triples: int) -> Survey:
     """Also keeps that many of the largest triple terms."""
     groups = sample.groups
-    step = residues_a_tile(sum(groups.lengths))
+    step = groups.at_once
     spans = np.split(np.arange(len(groups)), range(step, len(groups), step))
     tiles = list(combinations_with_replacement(spans, 2))
     answers = parallel.anywhere(_survey_tile, tiles, groups, seed, triples)

@@ -61,7 +61,7 @@ def strongest(parts: Sequence[Candidates], count: int) -> Candidates:
 def triple_table(protein: Protein, sample: Sample, found: Candidates, seed: int) -> Table:
     """The candidates against shifts of their third dihedral, the significant ones first."""
     groups, thirds = sample.groups, found.rows[:, 2]
-    batches = batches_of(thirds)
+    batches = batches_of(thirds, groups)
     answers = parallel.anywhere(_test, (found.rows[batch] for batch in batches), groups, seed)
     tested = np.empty((3, len(thirds)))
     for answer, batch in zip(
