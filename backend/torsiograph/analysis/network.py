@@ -18,7 +18,7 @@ from torsiograph.analysis.network_tables import describe, tabulate
 from torsiograph.analysis.preparing import moving_dihedrals, require_choice, require_frames
 from torsiograph.model.results.angles import Angles
 from torsiograph.model.results.network import Network
-from torsiograph.numerics.matrices import Matrix
+from torsiograph.numerics.matrices import Matrix, to_partial_correlation
 
 # For each pair of dihedrals: a covariance in double precision, its single-precision sums and the
 # blocks being ranked; the regularized estimator writes a second matrix.
@@ -157,7 +157,9 @@ def _noted_matrices(
         agreement.add("covariance", found)
         found = estimators.from_covariance(found, len(run), angles.protein, "inverse", choice)
         agreement.add("inverse", found)
-        if matrix != "inverse":
+        if matrix == "partial":
+            found = to_partial_correlation(found)
+        elif matrix != "inverse":
             del found
             found = matrix_of(run, angles, matrix, choice)
         if matrix in ("partial", "mi"):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from torsiograph import parallel, progress, scratch
 from torsiograph.numerics.compiled import kernel
-from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns
+from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns, frozen
 
 Strategy = Literal["equal-sample", "equal-width"]
 # Dihedrals × frames: the bin that each angle falls in.
@@ -77,8 +77,7 @@ def positions(
     offset = 0
     for run in runs:
         for rows in scratch.row_blocks(run):
-            block = np.ascontiguousarray(run[rows]).view()
-            block.flags.writeable = False  # one type for every caller, so one compilation
+            block = frozen(run[rows])
             _transpose(block, columns, folded.astype(np.uint16), series, offset)
             offset += len(block)
     return series

@@ -13,7 +13,7 @@ from torsiograph import parallel, progress, scratch
 from torsiograph.numerics import lapack
 from torsiograph.numerics.compiled import kernel, vector_kernel
 from torsiograph.numerics.matrices import mirror_lower
-from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns
+from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns, frozen
 
 HISTOGRAM_BINS = 32
 _STEPS_PER_BIN = STEPS // HISTOGRAM_BINS
@@ -77,7 +77,7 @@ def wrapped_deviations(
     deviations = np.empty(turns.shape, np.float32) if out is None else out
     # Rounding up cuts the circle exactly opposite the mean, where a flipped ring has its well.
     center = np.ceil(mean / RADIANS_PER_STEP).astype(np.int64).astype(np.int16)
-    _deviate(_frozen(turns), folded.astype(np.int16), center, deviations)
+    _deviate(frozen(turns), folded.astype(np.int16), center, deviations)
     return deviations
 
 
@@ -129,14 +129,7 @@ def _sums(
 
 
 def _blocks(turns: Turns) -> Iterator[Turns]:
-    return (_frozen(turns[rows]) for rows in scratch.row_blocks(turns, _FRAMES_AT_ONCE))
-
-
-def _frozen(turns: Turns) -> Turns:
-    """One layout for every caller, so that each kernel is compiled once."""
-    view = np.ascontiguousarray(turns).view()
-    view.flags.writeable = False
-    return view
+    return (frozen(turns[rows]) for rows in scratch.row_blocks(turns, _FRAMES_AT_ONCE))
 
 
 @kernel

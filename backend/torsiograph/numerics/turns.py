@@ -29,3 +29,10 @@ def to_degrees(turns: Turns) -> NDArray[np.float64]:
 def full_circle(turns: Turns, folded: NDArray[np.bool_]) -> Turns:
     """Double the `folded` columns, whose period is half a turn, so that every period is a turn."""
     return turns << folded.astype(np.int16)
+
+
+def frozen(turns: Turns) -> Turns:
+    """One layout for every caller, so that each kernel is compiled once."""
+    view = np.ascontiguousarray(turns).view()
+    view.flags.writeable = False
+    return view
