@@ -71,7 +71,7 @@ def option(name: str, value: object = "") -> Mention:
 
 
 def residue(id: str, words: str = "") -> Mention:
-    return Mention("residue", str(id), words)
+    return Mention("residue", str(id), str(words))
 
 
 def joined(items: Iterable[str | Mention], separator: str = ", ") -> Message:

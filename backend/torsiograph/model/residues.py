@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from torsiograph.errors import SelectionError
 from torsiograph.messages import listed
-from torsiograph.model.amino_acids import ALPHA, THREE_LETTERS
+from torsiograph.model.amino_acids import ALPHA, THREE_LETTERS, code_by_name
 
 _NUMBER = r"(-?\d+)([A-Za-z]?)"
+_UNKNOWN = "UNK"
 _ID = re.compile(rf"(.+):{_NUMBER}")
 _RANGE = re.compile(rf"(?:(.+):)?{_NUMBER}-{_NUMBER}")
 
@@ -23,6 +24,7 @@ class Residue:
 
     `position` counts along the chain: bonded residues differ by one, and a gap by more.
     `anchor` names the atom that stands for the residue in distances and drawings.
+    `label` and `groups` are the user's own words for it, and no part of what it is.
     """
 
     chain: str
@@ -32,17 +34,30 @@ class Residue:
     code: str
     position: int
     anchor: str = ALPHA
+    label: str = field(default="", compare=False)
+    groups: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def id(self) -> str:
         return f"{self.chain}:{self.number}{self.icode}"
+
+    @property
+    def is_amino_acid(self) -> bool:
+        return self.code in THREE_LETTERS and self.anchor == ALPHA
+
+    @property
+    def spoken(self) -> str:
+        """Such as Asp147, whatever a force field calls it. All else keeps the file's name."""
+        usual = self.is_amino_acid and code_by_name(self.name)
+        name = THREE_LETTERS[self.code].capitalize() if usual else self.name
+        return f"{name}{'_' * name[-1:].isdigit()}{self.number}{self.icode}"
 
     @classmethod
     def from_id(cls, text: str) -> "Residue":
         """A residue of which only the id is known."""
         if not (match := _ID.fullmatch(str(text))):
             raise SelectionError(f"{text!r} is not a residue id. Write one like A:14 or H:52A.")
-        return cls(match[1], int(match[2]), match[3], "UNK", "X", int(match[2]))
+        return cls(match[1], int(match[2]), match[3], _UNKNOWN, "X", int(match[2]))
 
 
 class Residues(tuple[Residue, ...]):
@@ -63,6 +78,17 @@ class Residues(tuple[Residue, ...]):
     @cached_property
     def anchors(self) -> NDArray[np.str_]:
         return np.array([residue.anchor for residue in self], str)
+
+    @cached_property
+    def spoken(self) -> NDArray[np.str_]:
+        """Names for people: Asp147, B:Asp147 among several chains, Asp147[3.32] with a label."""
+        several = len(set(self.chains)) > 1
+        return np.array([_in_full(residue, several) for residue in self], str)
+
+    def spoken_of(self, ids: Iterable[str]) -> NDArray[np.str_]:
+        """The `spoken` names of ids, such as a table's column. What is no id stays as it is."""
+        names = dict(zip(self.ids.tolist(), self.spoken.tolist(), strict=True))
+        return np.array([names.get(text, text) for text in ids], str)
 
     @property
     def sequence(self) -> str:
@@ -163,10 +189,16 @@ class Residues(tuple[Residue, ...]):
         return chain_numbers * 10**7 + np.array([residue.position for residue in self], np.int64)
 
 
+def _in_full(residue: Residue, with_chain: bool) -> str:
+    chain = f"{residue.chain}:" * with_chain
+    name = residue.id if residue.name == _UNKNOWN else chain + residue.spoken
+    return f"{name}[{residue.label}]" if residue.label else name
+
+
 def _answers_to(residue: Residue, text: str) -> bool:
     chain, _, rest = text.rpartition(":")
-    number = f"{residue.number}{residue.icode}"
-    prefixes = ("", residue.name, THREE_LETTERS.get(residue.code, ""))
-    return chain in ("", residue.chain) and any(
-        rest.upper() == (prefix + number).upper() for prefix in prefixes
-    )
+    names = ["", residue.name]
+    if residue.is_amino_acid:
+        names += [residue.code, THREE_LETTERS[residue.code]]
+    forms = [residue.spoken, *(f"{name}{residue.number}{residue.icode}" for name in names)]
+    return chain in ("", residue.chain) and rest.upper() in map(str.upper, forms)

@@ -9,7 +9,6 @@ from torsiograph.analyses.compare.distributions import Distributions, jensen_sha
 from torsiograph.analyses.compare.wells import ROTAMERS, Wells, in_degrees
 from torsiograph.features.templates import has_rotamers
 from torsiograph.messages import Message, counted, residue
-from torsiograph.model.amino_acids import THREE_LETTERS
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.numerics.arrays import Indices
@@ -120,7 +119,7 @@ class DihedralChanges:
     def _subject(self, node: int) -> Message:
         nodes = self.protein.nodes
         owner = int(nodes.residue[node])
-        mention = residue(self.protein.residues.ids[owner], spoken_name(self.protein, owner))
+        mention = residue(self.protein.residues.ids[owner], self.protein.residues.spoken[owner])
         return Message(mention, f" {nodes.kinds[nodes.kind[node]].symbol}")
 
     def _movement(self, node: int) -> str:
@@ -137,15 +136,6 @@ class DihedralChanges:
             return f"goes from {names[old]} ({in_a[old]:.0%}) to {names[new]} ({in_b[new]:.0%})"
         well = f"in {names[most]}" if names[most] in ROTAMERS.values() else f"near {names[most]}"
         return f"goes from {in_a[most]:.0%} to {in_b[most]:.0%} of the frames {well}"
-
-
-def spoken_name(protein: Protein, index: int) -> str:
-    """Such as Trp48, with its chain where there are several; or else its id."""
-    own = protein.residues[index]
-    if own.code not in THREE_LETTERS:
-        return own.id
-    chain = f"{own.chain}:" if (protein.residues.chains != own.chain).any() else ""
-    return f"{chain}{THREE_LETTERS[own.code].capitalize()}{own.number}{own.icode}"
 
 
 def _p_values(

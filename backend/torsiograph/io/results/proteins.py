@@ -13,14 +13,16 @@ from torsiograph.model.nodes import NodeKind, Nodes
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.residues import Residue, Residues
 
+_OWN_WORDS = ("label", "groups")
+_FIELDS = [field.name for field in fields(Residue) if field.name not in _OWN_WORDS]
+
 
 def write_protein(folder: Path, protein: Protein) -> None:
     folder.mkdir()
     nodes, structure = protein.nodes, protein.structure
     record = {
         "residues": {
-            field.name: [getattr(residue, field.name) for residue in protein.residues]
-            for field in fields(Residue)
+            name: [getattr(residue, name) for residue in protein.residues] for name in _FIELDS
         },
         "nodes": {
             "kinds": nodes.kinds,
@@ -44,7 +46,7 @@ def write_protein(folder: Path, protein: Protein) -> None:
 
 def read_protein(folder: Path, version: int) -> Protein:
     record = current_protein(msgspec.json.decode((folder / "protein.json").read_bytes()), version)
-    columns = (record["residues"][field.name] for field in fields(Residue))
+    columns = (record["residues"][name] for name in _FIELDS)
     nodes = record["nodes"]
     kinds = tuple(NodeKind(*kind) for kind in nodes["kinds"])
     names = [kind.name for kind in kinds]

@@ -5,7 +5,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from torsiograph.analyses.compare.dihedral_changes import spoken_name
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.wells import in_degrees
 from torsiograph.model.tables import take_rows
@@ -31,7 +30,7 @@ def distributions(comparison: Comparison) -> Figure:
         edges = np.arange(start, start + both.shape[1] + 1) * period / both.shape[1]
         for shares, color in zip(np.roll(both, -start, axis=1), palette.STATES, strict=True):
             axes.stairs(shares, edges, fill=True, color=color, alpha=0.6)
-        name = spoken_name(protein, protein.nodes.residue[node])
+        name = protein.residues.spoken[protein.nodes.residue[node]]
         symbol = protein.nodes.symbols[protein.nodes.kind_names[node]]
         axes.set(title=f"{name} {symbol} ({divergence:.2f})", xlim=edges[[0, -1]], yticks=[])
         ticks = np.linspace(edges[0], edges[-1], 7 if start == 0 else 5)[1:-1]
@@ -55,7 +54,7 @@ def ramachandran(comparison: Comparison) -> Figure:
         size = float(np.clip(3000 / len(own), 2, 14))
         axes.scatter(own[:, 2], own[:, 3], size, colors, linewidths=0, rasterized=True)
         axes.set(xlim=(-180, 180), ylim=(-180, 180), xticks=ticks, yticks=ticks, aspect="equal")
-        axes.set(title=spoken_name(comparison.protein, residue), xlabel="φ (°)", ylabel="ψ (°)")
+        axes.set(title=comparison.protein.residues.spoken[residue], xlabel="φ (°)", ylabel="ψ (°)")
         axes.spines[:].set_visible(True)
     return figure
 
