@@ -1,7 +1,7 @@
 """Findings, notes and refusals: text that knows the options and residues that it names."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Self
 
 
@@ -87,6 +87,11 @@ def listed(items: Iterable[object], most: int) -> Message:
     """Such as `A:1, A:2 and 5 more`."""
     words = [item if isinstance(item, Message | Mention) else str(item) for item in items]
     return Message(joined(words[:most]), f" and {len(words) - most:,} more" * (len(words) > most))
+
+
+def in_prose(items: Sequence[str]) -> str:
+    """Such as `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def would_have_been_seen(change: float, measure: str, most: float = math.inf) -> str:

@@ -8,6 +8,21 @@ import msgspec
 from torsiograph.messages import Mention, Message
 
 
+class Origin(msgspec.Struct, frozen=True):
+    """One of several states or results behind a result: what it was read from, and how."""
+
+    name: str
+    inputs: dict[str, Any]
+    settings: dict[str, Any]
+    replicates: list[int]
+    nanoseconds: float | None
+
+    @classmethod
+    def of(cls, name: str, meta: "Summary") -> "Origin":
+        runs = [frames for state in meta.runs_of_states for frames in state]
+        return cls(name, meta.inputs, meta.settings, runs, getattr(meta, "nanoseconds", None))
+
+
 class Summary(msgspec.Struct, kw_only=True, frozen=True, omit_defaults=True):
     """The entries that every result has. A kind of result adds its own in a subclass.
 
@@ -21,6 +36,9 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True, omit_defaults=True):
         What the result says.
     sources : tuple of str
         The files and result folders that it was read or made from. It is never saved over them.
+    origins : tuple
+        Of a result that joins several: each one's `name`, `inputs`, `settings`, `replicates` and
+        `nanoseconds`.
 
     Examples
     --------
@@ -33,6 +51,7 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True, omit_defaults=True):
     notes: list[str]
     findings: list[str]
     sources: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
 
     @property
     def runs_of_states(self) -> list[list[int]]:
@@ -103,9 +122,10 @@ class SeriesSummary(Summary, kw_only=True, frozen=True):
 
 
 class MatrixSummary(SeriesSummary, kw_only=True, frozen=True):
-    """Of a result that rests on a matrix of couplings."""
+    """Of a result that rests on a matrix of couplings. Its `plain_share` is not regularized."""
 
     estimator: str | None = None
+    plain_share: float | None = None
 
 
 Extended = TypeVar("Extended", bound=Summary)

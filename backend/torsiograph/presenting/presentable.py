@@ -122,14 +122,16 @@ class Presentable(Record[Meta]):
             table if wanted == EdgeFilter() else take_rows(table, wanted.rows(self.protein, table))
         )
 
-    @classmethod
-    def method(cls, meta: Any) -> str:
-        """Sentences for a paper's methods.
+    def method(self, meta: Any) -> str:
+        """Sentences for a paper's methods, written from `meta.settings`.
+
+        A blank line starts a paragraph. The choice of frames and residues is told before them, and
+        any setting that they do not read is listed after them.
 
         Parameters
         ----------
         meta : Summary
-            That of such a result, or of one made from it.
+            Its own, which notes the settings that are read.
 
         Returns
         -------

@@ -14,7 +14,7 @@ from torsiograph.catalogue import catalogue
 from torsiograph.errors import ArgumentError, InputError, StorageError, TooFewFramesError
 from torsiograph.features.flexibility import rmsf
 from torsiograph.numerics.statistics.resampling import Inflation
-from torsiograph.presenting.report.methods import methods
+from torsiograph.presenting.methods.text import methods
 
 TOPOLOGY, RUNS = example("oxidized")
 FRAMES = 700
@@ -239,7 +239,7 @@ def test_a_conformation_is_a_mask_whose_short_runs_are_pooled(whole):
     np.testing.assert_array_equal(structure.row, (source.row + 400 * source.replicate)[inside])
     change = tg.compare(first, second)
     assert "windows of 300 frames" in " ".join(change.notes)
-    assert "conformation 2" in methods(change)
+    assert "conformation 2" in str(methods(change))
     with pytest.raises(InputError, match="not of one conformation"):
         tg.read_angles(first, [second])
 
@@ -266,7 +266,7 @@ def test_a_result_says_how_it_was_weighted_and_never_replaces_its_weights(tmp_pa
     network = tg.load(tmp_path / "net")
     assert network.settings["weights"] == [str(file)]
     assert any(str(file) in note and "700 frames are worth" in note for note in network.notes)
-    assert "systematic resampling" in methods(network)
+    assert "systematic resampling" in str(methods(network))
     with pytest.raises(StorageError, match="input"):
         network.report(file, overwrite=True)
     np.testing.assert_array_equal(np.load(file), uneven())

@@ -6,6 +6,7 @@ from PIL import Image
 
 import torsiograph as tg
 from tests.support import hostile_names
+from torsiograph.presenting.methods.text import methods
 from validation import planted
 
 
@@ -87,7 +88,7 @@ def test_every_kind_has_a_report(kind, show, oxidized, reduced):
     widths = page.locator("figure img").evaluate_all("(all) => all.map((img) => img.naturalWidth)")
     assert len(widths) == len(result.figures()) and all(widths)
     assert page.locator("#tabs button").count() and page.locator("#table tbody tr").count()
-    assert page.locator("#methods cite").count() == 2
+    assert page.locator("#methods li").count() == len(methods(result).references)
 
 
 def test_names_stay_text(show, oxidized):

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 # Takes the number of dihedrals and the frames of each replicate, and refuses a job too large.
 SizeCheck = Callable[[int, Sequence[int]], None]
+_UNCHOSEN = {"select": "", "start": 0, "stop": None, "stride": 1}
 
 
 def read_angles(
@@ -268,6 +269,10 @@ def _part_of(
         for length in angles.meta.replicates:
             if not range(length)[frames]:
                 raise no_frames(name, length)
+    # Each choice is made among what the last one left, so the methods must tell of both.
+    replaced = {key: angles.settings.get(key) for key in settings.keys() - {"fold"}}
+    if any(replaced.get(key) not in (None, unset) for key, unset in _UNCHOSEN.items()):
+        settings["earlier"] = [*angles.settings.get("earlier", ()), dict(sorted(replaced.items()))]
     return (
         angles.take(dihedrals, frames, residues=residues, settings=settings) if settings else angles
     )

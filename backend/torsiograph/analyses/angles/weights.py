@@ -124,6 +124,7 @@ class GivenWeights:
                 "weights": names,
                 "weighting": formula or "as given",
                 "normalize": "together" if together else "each",
+                **({"weight_column": self._columns.named} if self._columns.named else {}),
             },
         )
 

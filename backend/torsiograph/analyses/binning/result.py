@@ -8,6 +8,8 @@ from torsiograph.analyses.information.schema import nats
 from torsiograph.model.schema import NODE_PAIR, Columns, TableSchema
 from torsiograph.model.summary import SeriesSummary, Summary
 from torsiograph.presenting.checks import Check, cells_check
+from torsiograph.presenting.methods import references
+from torsiograph.presenting.methods.references import cite
 from torsiograph.presenting.presentable import deferred
 
 if TYPE_CHECKING:
@@ -56,9 +58,10 @@ class Binning(FromAngles[SeriesSummary]):
     def checks(self) -> Iterable[Check]:
         yield cells_check(self.tables["binning"], "choices of bins")
 
-    @classmethod
-    def method(cls, meta: Summary) -> str:
+    def method(self, meta: Summary) -> str:
         return (
-            "Mutual information was estimated with bins of equal width and of equal population, "
-            "from random starting points, and compared with a fine binning [2]."
+            "The mutual information of adjoining backbone dihedrals was estimated in bins of equal "
+            "width and of equal population, from 20 random starting points (seed "
+            f"{meta.settings['seed']}), and compared with that in 180 bins of equal width "
+            f"{cite(references.INFORMATION_PAPER)}."
         )

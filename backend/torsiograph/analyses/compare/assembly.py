@@ -25,7 +25,7 @@ from torsiograph.analyses.compare.states import MatchedState
 from torsiograph.analyses.result import Result
 from torsiograph.features.flexibility import mean_structure
 from torsiograph.messages import Message, counted, joined, residue
-from torsiograph.model.summary import WORST_FIRST
+from torsiograph.model.summary import WORST_FIRST, Origin
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.geometry.superposition import rmsd
@@ -53,11 +53,16 @@ def assemble(
     settings: Mapping[str, Any],
     notes: Sequence[str],
     estimator: str,
+    plain_share: float | None = None,
 ) -> Comparison:
     """`parts` are the states' own results. `compare_with` sets one, by its place, against the
     first."""
     shared = partial(
-        ComparisonSummary, settings=dict(settings), notes=list(notes), estimator=estimator
+        ComparisonSummary,
+        settings=dict(settings),
+        notes=list(notes),
+        estimator=estimator,
+        plain_share=plain_share,
     )
     first, *others = (
         _pair(states[0], states[n], (parts[0], parts[n]), compare_with(n), shared)
@@ -71,6 +76,7 @@ def assemble(
     summary = msgspec.structs.replace(
         first.meta,
         states=names,
+        origins=_origins(states),
         findings=findings,
         distances=distances.between.tolist(),
         **_least_sampled(parts, names),
@@ -120,6 +126,7 @@ def _pair(
         windows=[a.windowing, b.windowing],
         **sampling,
         states=[a.name, b.name],
+        origins=_origins([a, b]),
         frames=sum(map(sum, lengths)),
         replicates=[*lengths[0], *lengths[1]],
         replicates_of_states=lengths,
@@ -130,6 +137,10 @@ def _pair(
     )
     # With a protein of its own, each pair's folder can be opened by itself.
     return Comparison(replace(a.protein), summary, tables, arrays)
+
+
+def _origins(states: Sequence[MatchedState]) -> tuple[Origin, ...]:
+    return tuple(Origin.of(state.name, state.angles.meta) for state in states)
 
 
 def _sampling(state: MatchedState) -> str:

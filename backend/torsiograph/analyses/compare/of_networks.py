@@ -76,7 +76,14 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
 
     shown, name = settings | {"fold": states[0].angles.folds}, estimator.name(share)
     return assemble(
-        states, networks, compare_with, distances, settings=shown, notes=notes, estimator=name
+        states,
+        networks,
+        compare_with,
+        distances,
+        settings=shown,
+        notes=notes,
+        estimator=name,
+        plain_share=round(share, 3),
     )
 
 

@@ -10,7 +10,7 @@ from torsiograph.analyses.compare.schema import COMPARISON_TABLES
 from torsiograph.analyses.compare.windows import Windowing
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError
-from torsiograph.model.summary import MatrixSummary, Summary
+from torsiograph.model.summary import MatrixSummary
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
 from torsiograph.presenting.presentable import deferred
 
@@ -61,6 +61,7 @@ class Comparison(Result[ComparisonSummary]):
     figures = deferred("torsiograph.analyses.compare.figures.gallery:figures")
     scene = deferred("torsiograph.analyses.compare.scene:draw")
     coloring = deferred("torsiograph.analyses.compare.scene:coloring")
+    method = deferred("torsiograph.analyses.compare.methods:method")
 
     @property
     def names(self) -> list[str]:
@@ -135,14 +136,3 @@ class Comparison(Result[ComparisonSummary]):
     @property
     def subject(self) -> str:
         return ", ".join(self.names)
-
-    @classmethod
-    def method(cls, meta: Summary) -> str:
-        return (
-            "The networks of the states [1] were estimated alike on their shared dihedrals, in "
-            "windows of one duration. Stabilization is the logarithm of the ratio of a residue's "
-            "backbone fluctuations in the two states. A dihedral's distribution was compared by "
-            "its mean sine and cosine, and the size of the change is the Jensen–Shannon divergence "
-            "in bins of 10°. Changes were tested by a moderated t over replicates, with the "
-            "Benjamini–Hochberg procedure at a false discovery rate of 5%."
-        )

@@ -15,6 +15,8 @@ from torsiograph.model.schema import RESIDUE, Column, Columns, TableSchema
 from torsiograph.model.summary import SeriesSummary, Summary
 from torsiograph.numerics.arrays import Mask
 from torsiograph.presenting.checks import Check
+from torsiograph.presenting.methods import references
+from torsiograph.presenting.methods.references import cite
 from torsiograph.presenting.presentable import deferred
 
 if TYPE_CHECKING:
@@ -157,8 +159,7 @@ class Conformations(FromAngles[ConformationsSummary]):
             often = "often enough" if meta.equilibrated else "too seldom"
             yield Check(meta.equilibrated, f"The runs cross {often} to give the populations.")
 
-    @classmethod
-    def method(cls, meta: Summary) -> str:
+    def method(self, meta: Summary) -> str:
         count = meta.settings["count"]
         until = (
             f"into a preset number of groups ({count})"
@@ -168,5 +169,6 @@ class Conformations(FromAngles[ConformationsSummary]):
         )
         return (
             f"Conformations were found by splitting the frames in two repeatedly, {until}. "
-            "Standard errors of their populations were taken from block averaging."
+            "Standard errors of their populations were taken from block averaging "
+            f"{cite(references.BLOCK_AVERAGES)}."
         )

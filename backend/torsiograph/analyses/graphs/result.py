@@ -1,9 +1,7 @@
 """What the results of paths, communities and hubs share."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
-from torsiograph import registry
 from torsiograph.analyses.compare.result import StatesSummary
 from torsiograph.analyses.result import Result
 from torsiograph.model.schema import RESIDUE_PAIR
@@ -28,21 +26,10 @@ class GraphSummary(StatesSummary, kw_only=True, frozen=True):
 
 class GraphResult(Result[GraphSummary]):
     summary_type = GraphSummary
-    procedure: ClassVar[str]
 
     @property
     def subject(self) -> str:
         return ", ".join(self.meta.states) or super().subject
-
-    @classmethod
-    def method(cls, meta: GraphSummary) -> str:
-        source = registry.result_class(meta.source)
-        return (
-            f"{source.method(meta) if source else ''} Residues were joined in a graph where their "
-            "coupling stood out from the noise, and each edge was given the reciprocal of its "
-            f"coupling as a length. {cls.procedure} The analysis was repeated in each replicate, "
-            "or in three time blocks of a single run."
-        )
 
     def _support_checks(self, table: Table, subject: str) -> Iterator[Check]:
         """Whether the rows of a table come back in most replicates or time blocks."""

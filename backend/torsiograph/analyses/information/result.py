@@ -13,7 +13,7 @@ from torsiograph.analyses.information.regression import Regression
 from torsiograph.analyses.information.schema import INFORMATION_TABLES
 from torsiograph.analyses.information.settings import BinSettings
 from torsiograph.model.edges import EdgeFilter, edge_ends
-from torsiograph.model.summary import SeriesSummary, Summary
+from torsiograph.model.summary import SeriesSummary
 from torsiograph.model.tables import Table, row_count, take_rows, to_frame
 from torsiograph.presenting.checks import Check, share_check
 from torsiograph.presenting.presentable import deferred
@@ -52,6 +52,7 @@ class Information(FromAngles[InformationSummary]):
     schema = INFORMATION_TABLES
     figures = deferred("torsiograph.analyses.information.figures:figures")
     scene = deferred("torsiograph.analyses.information.scene:draw")
+    method = deferred("torsiograph.analyses.information.methods:method")
 
     @property
     def binning(self) -> BinSettings:
@@ -173,14 +174,6 @@ class Information(FromAngles[InformationSummary]):
         ):
             if len(good):
                 yield share_check(good, f"of the {len(good):,} selected pairs {words}.")
-
-    @classmethod
-    def method(cls, meta: Summary) -> str:
-        return (
-            "Mutual information between residues was estimated from binned dihedrals, in full and "
-            "expanded to second and third order [2]. Pairs were selected by their excess over "
-            "circular shifts in time, with control of the false discovery rate."
-        )
 
     def _square(self, weights: NDArray) -> NDArray[np.float64]:
         first, second = self.protein.residues.ends(self.tables["residue_edges"])

@@ -43,8 +43,6 @@ class Estimator:
 
     kind: ClassVar[MatrixKind] = "covariance"
     label: ClassVar[str] = "|Covariance| (rad²)"
-    phrase: ClassVar[str] = "the covariance matrix"
-    tested: ClassVar[str] = "on all runs together, by a jackknife over Haar wavelet coefficients"
     inverts: ClassVar[bool] = False
     is_normalized: ClassVar[bool] = False
 
@@ -87,7 +85,7 @@ class Estimator:
 
 
 class Correlation(Estimator):
-    kind, label, phrase = "correlation", "|Correlation|", "the correlation matrix"
+    kind, label = "correlation", "|Correlation|"
     is_normalized = True
 
     def fit(self, series: Series, moments: Moments, inspect: Inspector | None = None) -> Fit:
@@ -101,7 +99,6 @@ class Precision(Estimator):
 
     kind: ClassVar[MatrixKind] = "inverse"
     label = "|Inverse covariance| (1/rad²)"
-    phrase = "the inverse of the covariance matrix"
     inverts = True
 
     distances: Matrix | None = None
@@ -185,7 +182,7 @@ class Precision(Estimator):
 
 
 class PartialCorrelation(Precision):
-    kind, label, phrase = "partial", "|Partial correlation|", "the partial correlations"
+    kind, label = "partial", "|Partial correlation|"
     is_normalized = True
 
     def fit(self, series: Series, moments: Moments, inspect: Inspector | None = None) -> Fit:
@@ -196,8 +193,7 @@ class PartialCorrelation(Precision):
 class MutualInformation(Estimator):
     """In three equal-sample bins. Its edges are tested against shifts in time."""
 
-    kind, label, phrase = "mi", "Mutual information (nats)", "the mutual information"
-    tested = "against circular shifts in time"
+    kind, label = "mi", "Mutual information (nats)"
 
     def fit(self, series: Series, moments: Moments, inspect: Inspector | None = None) -> Fit:
         from torsiograph.numerics.information.pairwise import pair_information

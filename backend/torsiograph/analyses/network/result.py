@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 class NetworkSummary(MatrixSummary, kw_only=True, frozen=True):
     jaccard: dict[str, dict[str, float]] | None = None
-    plain_share: float | None = None
     detectable: float | None = None
 
 
@@ -48,6 +47,7 @@ class Network(FromAngles[NetworkSummary]):
     figures = deferred("torsiograph.analyses.network.figures.gallery:figures")
     figure_data = deferred("torsiograph.analyses.network.details:Details")
     scene = deferred("torsiograph.analyses.network.scene:draw")
+    method = deferred("torsiograph.analyses.network.methods:method")
 
     @property
     def matrix_kind(self) -> "MatrixKind":
@@ -203,24 +203,6 @@ class Network(FromAngles[NetworkSummary]):
         strongest = self.edge_table(*wanted.pairs(self.protein, self.weights))
         others = take_rows(strongest, ~strongest["selected"])
         return {name: np.append(selected[name], others[name])[: wanted.top] for name in selected}
-
-    @classmethod
-    def method(cls, meta: MatrixSummary) -> str:
-        from torsiograph.analyses.network.estimators import ESTIMATORS
-
-        estimator = ESTIMATORS[meta.settings["matrix"]]
-        text = (
-            f"For each run, the network was taken from {estimator.phrase} of the angles, and its "
-            "magnitudes were averaged over runs [1]."
-        )
-        if meta.estimator == "regularized":
-            text += " The inverse was regularized."
-        if meta.effective_frames is not None:
-            text += (
-                f" Edges were tested {estimator.tested}, "
-                "and selected at a false discovery rate of 5%."
-            )
-        return text
 
 
 def _spread(weights: list[NDArray[np.float32]]) -> NDArray[np.float32]:

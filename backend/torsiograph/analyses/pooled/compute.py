@@ -14,6 +14,7 @@ from torsiograph.analyses.segments.result import Segments
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.messages import option
 from torsiograph.model.record import made_from
+from torsiograph.model.summary import Origin
 from torsiograph.model.tables import Table, row_count, take_rows
 
 
@@ -75,6 +76,7 @@ def pool(*results: Result, names: Sequence[str] | None = None, seed: int = 0) ->
         findings=[f"Pooled {len(results)} {first.kind} results.", *findings],
         notes=notes,
         regression=fit,
+        origins=tuple(map(Origin.of, names, (result.meta for result in results))),
     )
     return made_from(Pooled(replace(first.protein, structure=None), summary, tables), *results)
 

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from msgspec.structs import replace
+
+from torsiograph.analyses.information import methods as information
 from torsiograph.analyses.information.regression import Regression
 from torsiograph.analyses.information.result import Information
 from torsiograph.analyses.information.schema import FUNNEL, PAIRS, REGRESSION_TABLES
 from torsiograph.analyses.result import Result
-from torsiograph.analyses.segments.result import BY_STRUCTURE, SEGMENTS, Segments
+from torsiograph.analyses.segments import methods as segments
+from torsiograph.analyses.segments.result import BY_STRUCTURE, SEGMENTS
 from torsiograph.model.schema import TableSchema
 from torsiograph.model.summary import Summary
 from torsiograph.presenting.checks import Check, cells_check
@@ -48,7 +52,15 @@ class Pooled(Result[PooledSummary]):
         table = self.tables["pairs" if "pairs" in self.tables else "segments"]
         yield cells_check(table, "pooled rows")
 
-    @classmethod
-    def method(cls, meta: Summary) -> str:
-        kind = Information if meta.settings["pooled"] == Information.kind else Segments
-        return kind.method(meta)
+    def method(self, meta: Summary) -> str:
+        of_pairs = meta.settings["pooled"] == Information.kind
+        describe = information.method if of_pairs else segments.method
+        each = (replace(meta, settings=origin.settings) for origin in meta.origins)
+        own = dict.fromkeys(describe(self, own) for own in list(each) or [meta])
+        pooling = (
+            "The selected pairs of all results were pooled, and the full information was fitted "
+            f"to its expansions with five-fold cross-validation (seed {meta.settings['seed']})."
+            if of_pairs
+            else "The segments of all results were pooled, and averaged in each class."
+        )
+        return "\n\n".join([*own, pooling])

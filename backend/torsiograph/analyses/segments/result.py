@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from torsiograph.analyses.angles.result import FromAngles
 from torsiograph.analyses.information.schema import nats
 from torsiograph.model.schema import Columns, TableSchema
-from torsiograph.model.summary import SeriesSummary, Summary
+from torsiograph.model.summary import SeriesSummary
 from torsiograph.presenting.checks import Check, cells_check
 from torsiograph.presenting.presentable import deferred
 
@@ -55,6 +55,7 @@ class Segments(FromAngles[SeriesSummary]):
         "torsions": TableSchema("each backbone torsion", _TORSIONS),
     }
     figures = deferred("torsiograph.analyses.segments.figures:figures")
+    method = deferred("torsiograph.analyses.segments.methods:method")
 
     @property
     def segments(self) -> "pd.DataFrame":
@@ -63,11 +64,3 @@ class Segments(FromAngles[SeriesSummary]):
 
     def checks(self) -> Iterable[Check]:
         yield cells_check(self.tables["segments"], "segments")
-
-    @classmethod
-    def method(cls, meta: Summary) -> str:
-        return (
-            "For runs of backbone dihedrals within one class of secondary structure, the joint "
-            "distribution was compared with its approximations of order one to four by the "
-            "Kullback–Leibler divergence [2]."
-        )

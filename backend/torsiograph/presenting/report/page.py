@@ -17,8 +17,8 @@ from torsiograph.io.output_files import check_file, refuse_inputs
 from torsiograph.model.tables import row_count, take_rows
 from torsiograph.presenting.checks import Check
 from torsiograph.presenting.gallery import png
+from torsiograph.presenting.methods.text import methods
 from torsiograph.presenting.presentable import Presentable
-from torsiograph.presenting.report.methods import PAPERS, methods
 from torsiograph.presenting.report.view import view_data
 from torsiograph.runtime import progress
 from torsiograph.version import __version__
@@ -54,7 +54,6 @@ def _html(result: Presentable, folder: Path | None) -> str:
         figures=list(_figures(result, folder)),
         settings=[*_flat(result.meta.inputs), *_flat(result.settings)],
         methods=methods(result),
-        papers=PAPERS,
         version=__version__,
         # With no "<" in it, no name can end the script element that holds the data.
         data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),

@@ -40,7 +40,6 @@ class Communities(GraphResult):
 
     kind = "communities"
     title = "Communities"
-    procedure = "Modularity was maximized by the Leiden method."
     schema: ClassVar = {
         "communities": TableSchema(
             "each residue; in a comparison, community is that in b", _MEMBERS
@@ -57,6 +56,7 @@ class Communities(GraphResult):
     }
     figures = deferred("torsiograph.analyses.graphs.communities.figures:figures")
     scene = deferred("torsiograph.analyses.graphs.communities.scene:draw")
+    method = deferred("torsiograph.analyses.graphs.methods:of_communities")
 
     @property
     def communities(self) -> "pd.DataFrame":

@@ -38,10 +38,6 @@ class Hubs(GraphResult):
 
     kind = "hubs"
     title = "Hubs"
-    procedure = (
-        "Strength, shortest-path betweenness, current-flow betweenness and eigenvector "
-        "centrality were computed for each residue."
-    )
     schema: ClassVar = {
         "hubs": TableSchema("each residue, most central first", _RANK | _CENTRALITIES),
         "residues": TableSchema("the same in sequence", _CENTRALITIES, repeats="hubs"),
@@ -49,6 +45,7 @@ class Hubs(GraphResult):
     }
     figures = deferred("torsiograph.analyses.graphs.hubs.figures:figures")
     scene = deferred("torsiograph.analyses.graphs.hubs.scene:draw")
+    method = deferred("torsiograph.analyses.graphs.methods:of_hubs")
 
     @property
     def hubs(self) -> "pd.DataFrame":

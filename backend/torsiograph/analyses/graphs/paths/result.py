@@ -40,7 +40,6 @@ class Paths(GraphResult):
 
     kind = "paths"
     title = "Paths"
-    procedure = "The shortest loop-free paths were found by Yen's algorithm."
     schema: ClassVar = {
         "paths": TableSchema("each path, best first", _PATHS),
         "residues": TableSchema("each residue", _RESIDUES),
@@ -48,6 +47,7 @@ class Paths(GraphResult):
     }
     figures = deferred("torsiograph.analyses.graphs.paths.figures:figures")
     scene = deferred("torsiograph.analyses.graphs.paths.scene:draw")
+    method = deferred("torsiograph.analyses.graphs.methods:of_paths")
 
     @property
     def paths(self) -> "pd.DataFrame":

@@ -1,0 +1,1 @@
+"""How a result was made, in words that a paper can use and with the works to cite."""
