@@ -9,6 +9,7 @@ from pymol import cmd
 
 from . import molecules
 from .backend import backend
+from .errors import PluginError
 from .link.connection import Answer
 
 # What a new atom takes over from the atom of its residue that the backend names.
@@ -18,13 +19,28 @@ _NEW = "TG_N"
 
 def ask(molecule: str, method: str, **parameters: Any) -> Answer:
     """A request about the object as it is now: with its solvent, and before its own matrix."""
-    whole = molecules.whole(molecules.require(molecule))
-    rows, _ = molecules.atom_rows(molecule, whole, "x, y, z, q, b, formal_charge")
+    rows = _atoms(molecule)
     points = b"".join(struct.pack("<3f", *row[-6:-3]) for row in rows)
     extras = b"".join(struct.pack("<3f", *row[-3:]) for row in rows)
     cell = molecules.cell(molecule, molecules.shown_state(molecule))
     atoms = molecules.send_atoms(molecule, rows, points)
-    return backend.request(method, cell, extras, atoms=atoms, **parameters)
+    answer = backend.request(method, cell, extras, atoms=atoms, **parameters)
+    answer["asked_of"] = rows
+    return answer
+
+
+def require_unchanged(molecule: str, patch: Answer) -> None:
+    """An edit knows atoms by their indices, so on any others it would wreck the object."""
+    if _atoms(molecule) != patch["asked_of"]:
+        raise PluginError(
+            f"{molecule} changed while this edit was computed, so it was not applied. "
+            "If you still want it, ask again."
+        )
+
+
+def _atoms(molecule: str) -> list[Any]:
+    whole = molecules.whole(molecules.require(molecule))
+    return molecules.atom_rows(molecule, whole, "x, y, z, q, b, formal_charge")[0]
 
 
 def apply(molecule: str, patch: Answer) -> None:

@@ -65,8 +65,14 @@ def molecule() -> str:
 
 
 def picked() -> str:
-    """The open result's ids of the residues that the user has clicked on."""
-    return selections.residues(selections.picked(), molecule(), result())
+    """The open result's ids of the residues that the user has clicked on.
+
+    The pick is then let go, or PyMOL would add the next click to it.
+    """
+    ids = selections.residues(selections.picked(), molecule(), result())
+    cmd.unpick()
+    cmd.deselect()
+    return ids
 
 
 def open_result(folder: str, on: str = "", chain: str = "") -> dict[str, Any]:

@@ -85,6 +85,7 @@ def draw_candidates(molecule: str, scene: Answer) -> None:
 def edit(molecule: str, patch: Answer) -> str:
     """Returns the object that was edited."""
     with cmd.lockcm:
+        patching.require_unchanged(molecule, patch)
         _remove_drawings(molecule)
         cmd.unpick()
         cmd.deselect()

@@ -76,7 +76,15 @@ class DisulfidesTab(QtWidgets.QWidget):
 
     def _run(self, title: str, first: Callable[[], str], listing: str = _LIST) -> None:
         """`first` returns the object, whose `listing` then fills the table."""
-        self._panel.run(title, lambda: operations.ask(listing, first()), then=self._fill)
+        if not self.isEnabled():  # the second half of a double click
+            return
+        self.setEnabled(False)
+        self._panel.run(
+            title,
+            lambda: operations.ask(listing, first()),
+            then=self._fill,
+            always=lambda: self.setEnabled(True),
+        )
 
     def _fill(self, found: tuple[str, Answer]) -> None:
         self._molecule, answer = found

@@ -9,7 +9,7 @@ from tests.support.pymol import RefusedError
 
 PDB, RUNS = data.example("oxidized")
 NATIVE = {(5, 55), (14, 38), (30, 51)}
-IDLE = "not plugin('jobs').running"
+IDLE = "not plugin('jobs').running and panel.tabs.currentWidget().isEnabled()"
 EVERYTHING = "name, resn, resi, chain, ID, b, q, color, reps, ss"
 
 
@@ -157,3 +157,32 @@ def test_a_session_is_saved_after_colouring_and_an_undo(opened, tmp_path):
     opened("cmd.tg_undo(); cmd.save(file); cmd.delete('all')", file=tmp_path / "undone.pse")
     opened("cmd.load(file)")
     assert bonds(opened) == NATIVE
+
+
+def test_a_double_click_edits_once(window):
+    window("cmd.load(pdb, 'bpti'); fire('Disulfides', 'Scan for new ones')", pdb=PDB)
+    window("tab = panel.tabs.currentWidget(); before = len(plugin('structures').edits)")
+    window.until(f"{IDLE} and tab.table.model().rowCount() == 10")
+    window("tab.table.selectRow(0); tab.buttons['Form'].click(); tab.buttons['Form'].click()")
+    window.until(IDLE)
+    assert window("cmd.count_atoms('name N+CA+C'), len(plugin('structures').edits) - before") == [
+        3 * 58,
+        1,
+    ]
+    assert len(bonds(window)) == 4
+    window("cmd.tg_undo()")
+    assert bonds(window) == NATIVE
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    ["cmd.tg_disulfide('form', 'bpti', '52', '56')", "cmd.remove('resi 1')", "cmd.rotate('x', 9)"],
+)
+def test_an_edit_applies_only_to_the_atoms_that_it_was_computed_from(pymol, meanwhile):
+    pymol("cmd.load(pdb, 'bpti')", pdb=PDB)
+    pymol("_, patch = plugin('operations').ask('disulfide form', 'bpti', '52', '56')")
+    pymol(meanwhile)
+    before = everything(pymol)
+    with pytest.raises(RefusedError, match="changed while this edit was computed"):
+        pymol("plugin('structures').edit('bpti', patch)")
+    assert everything(pymol) == before

@@ -1,5 +1,6 @@
 """The real menu and panel. Only the file dialogs are answered for the user."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -213,3 +214,33 @@ def test_weights_for_a_loaded_objects_states(window, tmp_path):
     finally:
         window("form.fields['weights'].editor.clear(); form.source.setCurrentIndex(0)")
     np.testing.assert_array_equal(result.angles.frame_numbers, [range(1, 700, 2)])
+
+
+def click_on(window, residue):
+    """With the mouse, on a sphere that fills the middle of the view."""
+    window(
+        """
+        from importlib import import_module
+        atom = f"bpti and resi {residue} and name CA"
+        cmd.hide("everything", "bpti"); cmd.show("spheres", atom); cmd.disable("tg_*")
+        cmd.zoom(atom, 3); cmd.refresh()
+        QTest = import_module(QtCore.__name__.replace("QtCore", "QtTest")).QTest
+        window.pymolwidget.repaint()
+        middle = QtCore.QPoint(*(side // 2 for side in cmd.get_viewport()))
+        QTest.mouseClick(window.pymolwidget, QtCore.Qt.MouseButton.LeftButton, pos=middle)
+        """,
+        residue=residue,
+    )
+    window.until("cmd.count_atoms(f'?sele and {atom}')")
+
+
+def test_each_site_gets_only_its_own_pick(shown):
+    shown("fire('Paths…')")
+    shown.until("panel.compute.start.isEnabled()")
+    for site, residue in ("from_", 14), ("to", 55):
+        time.sleep(0.4)  # or it would be a double click
+        click_on(shown, residue)
+        shown("field = panel.compute.form.fields[site]; field.editor.clear()", site=site)
+        shown("field.button.click()")
+        assert shown.until("field.value()") == f"A:{residue}"
+    shown("field.editor.clear()")
