@@ -20,6 +20,10 @@ Residue ids are the input's own, such as `A:14`. A network's weights have the un
 
 In a column's name, `?` stands for one letter, `*` for any text, and `[1-4]` for one such digit.
 """
+ON_LABELS = """\
+With [labels](labels.md), a table that names residues also has your words for them: `label` and
+`group`; or `label_a`, `group_b`, `donor_label` and so on.
+"""
 ON_ENDINGS = """\
 A listed column may also come with these endings, as in `rmsf_change_q`. When paths, communities or
 hubs are made from a comparison, a column that depends on the state is given for each, and the
@@ -39,6 +43,7 @@ def page() -> str:
         _grid(
             ("column", "meaning"), ((f"`{name}`", each.meaning) for name, each in common.items())
         ),
+        ON_LABELS,
         ON_ENDINGS,
         _grid(("ending", "meaning"), ((f"`{name}`", words) for name, words in ENDINGS.items())),
     ]

@@ -7,19 +7,31 @@ import pytest
 import torsiograph as tg
 from scripts.table_page import PAGE, page
 from torsiograph import registry
+from torsiograph.model.labels import LABEL_COLUMNS
 from torsiograph.model.schema import ENDINGS
 
 
 @pytest.fixture(scope="module")
-def written(oxidized, reduced):
+def written(oxidized, reduced, tmp_path_factory):
     """For each kind and table, the columns of every way of making it."""
-    a, b = (tg.read_angles(each, select="A:5-20,A:30-40") for each in (oxidized, reduced))
+    groups = tmp_path_factory.mktemp("schemas") / "groups.csv"
+    groups.write_text("residue,label,group\n5-20,,first\n30-40,,second\n15,P1,\n")
+    a, b = (
+        tg.read_angles(each, select="first,second", labels=groups) for each in (oxidized, reduced)
+    )
     networks = tg.network(a, details=True), tg.network(b)
     informations = tg.information(a), tg.information(b)
     segments = tg.segments(a), tg.segments(b)
     whole = tg.information(oxidized.angles)  # has enough pairs for the regression
     change = tg.compare(*networks, a.take(frames=slice(400)), names=["a", "b", "short"])
-    results = [a, networks[0], whole, segments[0], tg.binning(tg.read_angles(a, select="A:5-7"))]
+    results = [
+        a,
+        networks[0],
+        whole,
+        informations[0],
+        segments[0],
+        tg.binning(tg.read_angles(a, select="A:5-7")),
+    ]
     results += [change, tg.compare(*informations), tg.pool(whole, informations[1])]
     results += [tg.pool(*segments), tg.conformations(a)]
     for source in networks[0], change:
@@ -36,7 +48,8 @@ def test_every_written_column_has_a_meaning(written, kind):
     schema = registry.result_class(kind).schema
     assert written[kind].keys() == schema.keys()
     for name, columns in written[kind].items():
-        assert not [each for each in columns if not schema[name].column(each)], name
+        unknown = [each for each in columns if not schema[name].column(each)]
+        assert not [each for each in unknown if not LABEL_COLUMNS.column(each)], name
 
 
 @pytest.mark.parametrize("kind", registry.KINDS)

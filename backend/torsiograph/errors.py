@@ -43,6 +43,8 @@ class ArgumentError(TorsiographError, ValueError):
 class SelectionError(ArgumentError):
     """A residue or selection matches nothing, or is ambiguous."""
 
+    is_ambiguous = False
+
 
 class TooFewFramesError(InputError):
     """There are too few frames for the analysis."""

@@ -1,7 +1,7 @@
 """Findings, notes and refusals: text that knows the options and residues that it names."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, Self
 
 
@@ -64,6 +64,20 @@ class Message(str):
     def residues(self) -> list[str]:
         """The ids of the residues that it names."""
         return [each.name for each in self.mentions if each.kind == "residue"]
+
+
+def worded(sentence: str, words: Callable[[str], str]) -> str:
+    """The sentence, with these `words` for the id of each residue that it names."""
+    if not isinstance(sentence, Message) or not sentence.residues:
+        return sentence
+    return Message(
+        *(
+            residue(part.name, words(part.name))
+            if isinstance(part, Mention) and part.kind == "residue"
+            else part
+            for part in sentence.parts
+        )
+    )
 
 
 def option(name: str, value: object = "") -> Mention:

@@ -33,6 +33,7 @@ OPERATION_MODULES = (
     "torsiograph.analyses.graphs.paths.operation",
     "torsiograph.analyses.graphs.communities.operation",
     "torsiograph.analyses.graphs.hubs.operation",
+    "torsiograph.analyses.labels.operation",
     "torsiograph.demo",
     "torsiograph.engineering.operation",
     "torsiograph.install.operation",

@@ -14,7 +14,7 @@ from torsiograph.presenting.methods.text import UNWORDED, methods
 from validation import planted
 
 # Options that leave the numbers as they are.
-NO_PART_OF_THE_METHOD = {"output", "overwrite", "no_figures", "jobs", "scheduler", "csv"}
+NO_PART_OF_THE_METHOD = {"output", "overwrite", "no_figures", "jobs", "scheduler", "csv", "labels"}
 # The data, of which the text gives the amount and the report's settings the names.
 INPUTS = {"topology", "trajectories", "result", "results", "result_a", "result_b"}
 BIAS = {"weights": ["{folder}/bias.dat"] * 3, "temperature": 310}

@@ -4,12 +4,12 @@ import html
 import os
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from torsiograph.io.output_files import refuse_inputs
 from torsiograph.io.results import folders
 from torsiograph.model.edges import EdgeFilter
-from torsiograph.model.record import Meta
+from torsiograph.model.record import Meta, in_words_of, made_from
 from torsiograph.presenting import exports, gallery
 from torsiograph.presenting.presentable import Presentable
 from torsiograph.runtime.user_paths import user_path
@@ -71,6 +71,35 @@ class Result(Presentable[Meta]):
         refuse_inputs(user_path(folder), map(Path, self.meta.sources))
         drawing = [partial(gallery.write_figures, self)] if figures else []
         return folders.save(self, folder, *drawing, overwrite=overwrite)
+
+    def labelled(self, file: str | os.PathLike[str]) -> Self:
+        """The same result in your own words, in place of any labels that it had.
+
+        Parameters
+        ----------
+        file : path
+            A CSV file with the columns ``residue``, and ``label`` or ``group`` or both.
+
+        Returns
+        -------
+        Result
+            Its findings, tables and figures have the labels, and so do results made from it.
+            Its `notes` name any residue of the file that it does not have.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> _ = Path("sites.csv").write_text("residue,label,group\\nLys15,P1,loop\\n")
+        >>> residues = tg.load("oxidized").labelled("sites.csv").protein.residues
+        >>> print(residues.spoken[residues.find("P1")])
+        Lys15[P1]
+        """
+        from torsiograph.io.labels.matching import LabelFile
+
+        path = user_path(file)
+        return made_from(
+            in_words_of(self, *LabelFile.read(path).apply(self.protein.residues)), path
+        )
 
     def plot(self, name: str | None = None) -> "Figure":
         """Draw one of the result's figures.

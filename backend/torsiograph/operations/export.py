@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from torsiograph.errors import ArgumentError
 from torsiograph.messages import Message
 from torsiograph.operations.declaring import Option, Outcome, operation
-from torsiograph.operations.options import Edges, ResultFolder, opened
+from torsiograph.operations.options import (
+    Edges,
+    Labels,
+    ResultFolder,
+    label_lines,
+    labelled,
+    opened,
+)
 
 if TYPE_CHECKING:
     from torsiograph.presenting.presentable import Presentable
@@ -108,6 +115,7 @@ def export(
     ],
     contents: Contents,
     overwrite: Annotated[bool, Option("replace the file if it exists")] = False,
+    labels: Labels = None,
 ) -> Outcome:
     """Write a result for another program, as .pml, .tcl, .graphml, .csv or .pdb."""
     from torsiograph.io import atomic
@@ -116,6 +124,8 @@ def export(
     if output.suffix.lower() not in _FORMATS:
         raise ArgumentError(f"Cannot export to {output}. End its name in {', '.join(_FORMATS)}.")
     check_file(output, overwrite)
-    with opened(result) as source, atomic.replacing(output) as draft:
+    with opened(result) as stored, atomic.replacing(output) as draft:
+        source = labelled(stored, labels)
         advice = _FORMATS[output.suffix.lower()](source, contents, draft)
-    return Outcome([Message(f"Wrote {output}. ", advice)], {"file": str(output.resolve())})
+    lines = [*label_lines(source, labels), Message(f"Wrote {output}. ", advice)]
+    return Outcome(lines, {"file": str(output.resolve())})

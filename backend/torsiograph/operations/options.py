@@ -17,6 +17,22 @@ if TYPE_CHECKING:
     from torsiograph.presenting.presentable import Presentable
 
 ResultFolder = Annotated[Path, Argument("a result folder", role="result")]
+LABELS = Option(
+    "your own names: a CSV file with the columns residue, and label or group or both",
+    metavar="FILE",
+)
+Labels = Annotated[Path | None, LABELS]
+
+
+def labelled(result: Any, labels: Path | None) -> Any:
+    return result if labels is None else result.labelled(labels)
+
+
+def label_lines(result: "Presentable", labels: Path | None) -> list[str]:
+    """For an operation that stores no result, and so shows no other notes."""
+    from torsiograph.model.record import notes_on_labels
+
+    return [f"Note: {note}" for note in notes_on_labels(result)] if labels else []
 
 
 @contextmanager

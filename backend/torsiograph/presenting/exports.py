@@ -47,7 +47,8 @@ def to_networkx(result: Presentable, nodes: NodeLevel, wanted: EdgeFilter) -> "n
     if "weight" not in edges:
         edges = {"weight": np.abs(edges["difference"]), **edges}
     graph = networkx.Graph()
-    graph.add_nodes_from((row["label"], row) for row in _rows(node_table))
+    key = "residue" if nodes == "residues" else "label"
+    graph.add_nodes_from((row[key], row) for row in _rows(node_table))
     graph.add_edges_from((_end(row, "a"), _end(row, "b"), row) for row in _rows(edges))
     return graph
 
@@ -70,7 +71,7 @@ def pdb_with_column(result: Presentable, column: str | None) -> tuple[str, str]:
 
 def _of_residues(result: Presentable, wanted: EdgeFilter) -> tuple[Table, Table]:
     protein, residues = result.protein, result.protein.residues
-    nodes = {"label": residues.ids, "name": residues.names, "chain": residues.chains}
+    nodes = {"name": residues.names, "chain": residues.chains}
     nodes["number"] = np.array([residue.number for residue in residues])
     if protein.structure is not None:
         points = protein.structure.coordinates[protein.anchor_atoms].astype(float).round(3)
@@ -80,7 +81,9 @@ def _of_residues(result: Presentable, wanted: EdgeFilter) -> tuple[Table, Table]
             f"This {result.kind} result has no edges. Give a network, or export a table as .csv."
         )
     columns = result.tables["residues"]
-    nodes = {**take_rows(nodes, residues.indices(columns["residue"])), **columns}
+    rows = residues.indices(columns["residue"])
+    # Gephi and Cytoscape write a node's label on it.
+    nodes = {**take_rows(nodes, rows), **columns, "label": residues.spoken[rows]}
     return nodes, result.exported("residue_edges", wanted)
 
 

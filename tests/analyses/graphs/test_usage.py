@@ -86,7 +86,7 @@ def test_a_site_near_a_ligand(oxidized):
 
 def test_residues_in_both_sites_are_left_out(oxidized):
     found = tg.paths(oxidized, "A:10-14", "A:14-20")
-    assert "A:14" in found.notes[0]
+    assert "Cys14" in found.notes[0]
     assert "A:14" not in {*found.paths["from"], *found.paths["to"]}
 
 

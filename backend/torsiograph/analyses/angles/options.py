@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.operations.declaring import Argument, Option
+from torsiograph.operations.options import Labels
 
 if TYPE_CHECKING:
     from torsiograph.analyses.angles.reading import SizeCheck
@@ -74,6 +75,7 @@ class Frames:
         int | None,
         Option("with a conformations result as input: only the frames of this one", metavar="N"),
     ] = None
+    labels: Labels = None
     no_fold: Annotated[bool, Option("count flips of symmetric groups as motion")] = False
     jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None
     scheduler: Annotated[
@@ -120,6 +122,7 @@ class Frames:
                 energy_unit=self.energy_unit,
                 normalize=self.normalize,
                 conformation=self.conformation,
+                labels=self.labels,
                 check_size=check_size,
             )
             return analysis(angles)

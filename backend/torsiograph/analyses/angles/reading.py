@@ -1,5 +1,6 @@
 """From whatever the user has to angles."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -24,12 +25,14 @@ from torsiograph.io.results.contents import SUMMARY
 from torsiograph.io.sources import FrameSource, Topology
 from torsiograph.messages import option
 from torsiograph.model.protein import Structure
-from torsiograph.model.record import made_from
+from torsiograph.model.record import in_words_of, made_from
 from torsiograph.numerics.arrays import Indices
 from torsiograph.runtime import parallel
+from torsiograph.runtime.user_paths import user_path
 
 if TYPE_CHECKING:
     from torsiograph.analyses.angles.weights import GivenWeights
+    from torsiograph.io.labels.matching import LabelFile
 
 # Takes the number of dihedrals and the frames of each replicate, and refuses a job too large.
 SizeCheck = Callable[[int, Sequence[int]], None]
@@ -53,6 +56,7 @@ def read_angles(
     energy_unit: EnergyUnit = "kJ/mol",
     normalize: Normalization = "auto",
     conformation: int | None = None,
+    labels: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     scheduler: Any = None,
     check_size: SizeCheck | None = None,
@@ -92,6 +96,9 @@ def read_angles(
         bias or a logarithm has its own, and plain weights share one.
     conformation : int, optional
         With a result of `conformations` as the input: only the frames of that one, from 1.
+    labels : path, optional
+        A CSV file with the columns ``residue``, and ``label`` or ``group`` or both. `select` can
+        use those words, and every later result has them.
     jobs, scheduler : optional
         The threads or the Dask cluster to compute on, as in `using`.
     check_size : callable, optional
@@ -140,10 +147,16 @@ def read_angles(
             " takes one result of conformations as its input, and nothing else. Run conformations "
             "on these files first.",
         )
-    files = given.files if given else []
+    files = list(given.files) if given else []
+    words = None
+    if labels is not None:
+        from torsiograph.io.labels.matching import LabelFile
+
+        words = LabelFile.read(user_path(labels))
+        files.append(words.path)
     with parallel.using(jobs=jobs, scheduler=scheduler):
         if any(map(_is_result, inputs)):
-            angles = _from_results(inputs, join, select, frames, fold, given, conformation)
+            angles = _from_results(inputs, join, select, frames, fold, given, conformation, words)
         else:
             system, sources = open_system(inputs[0], inputs[1:])
             angles = read_system(
@@ -154,6 +167,7 @@ def read_angles(
                 frames=frames,
                 fold=fold is not False,
                 weights=given,
+                labels=words,
                 check_size=check_size,
             )
             files = [*(file for each in inputs for file in files_behind(each)), *files]
@@ -170,6 +184,7 @@ def read_system(
     frames: slice = slice(None),
     fold: bool = True,
     weights: "GivenWeights | None" = None,
+    labels: "LabelFile | None" = None,
     check_size: SizeCheck | None = None,
 ) -> Angles:
     """`read_angles` for a system that is already open, such as the frames in a viewer."""
@@ -181,12 +196,17 @@ def read_system(
     if weights is not None:
         # Weights that do not fit are refused before the frames are measured.
         weights.of_trajectories(runs, sources, counts)
-    layout = lay_out(topology, runs[0].preview(len(topology.atoms))).select(select)
+    layout = lay_out(topology, runs[0].preview(len(topology.atoms)))
+    label_notes: list[str] = []
+    if labels is not None:
+        residues, label_notes = labels.apply(layout.protein.residues)
+        layout = replace(layout, protein=replace(layout.protein, residues=residues))
+    layout = layout.select(select)
     if check_size is not None:
         check_size(len(layout.quadruples), [len(run) for run in runs])
     turns, sound_runs, run_notes = zip(*(measure(run, layout) for run in runs), strict=True)
     notes = [*layout.notes, *(note for source in sources for note in source.notes), *join_notes]
-    notes += [note for some in run_notes for note in some]
+    notes += [note for some in (*run_notes, label_notes) for note in some]
     names = [run.name for run in runs]
     require_same_disulfides(sound_runs, layout)
     structure = None
@@ -225,6 +245,7 @@ def _from_results(
     fold: bool | None,
     weights: "GivenWeights | None",
     conformation: int | None,
+    labels: "LabelFile | None",
 ) -> Angles:
     stored, files = (
         [each for each in inputs if _is_result(each) == wanted] for wanted in (True, False)
@@ -235,6 +256,9 @@ def _from_results(
     if files:
         results.append(_read_like(results[0], names[0], files))
         names.append(results[-1].names[0])
+    if labels is not None:
+        residues, notes = labels.apply(results[0].protein.residues)
+        results[0] = in_words_of(results[0], residues, notes)
     if weights is None and conformation is None:
         return _part_of(combine(results, names, join), names[0], select, frames, fold)
     from torsiograph.analyses.angles import reweighting
@@ -296,6 +320,8 @@ def _read_like(earlier: Angles, name: str, files: list[Any]) -> Angles:
         files = [found[0], *files]
     reading = ("select", "start", "stop", "stride", "fold", "timestep")
     settings = {option: value for option, value in earlier.settings.items() if option in reading}
+    if settings.get("select") and (residues := earlier.protein.residues).is_labelled:
+        settings["select"] = ",".join(residues.ids)  # the files do not know its words
     return read_angles(files[0], files[1:], **settings)
 
 

@@ -10,7 +10,7 @@ from torsiograph.analyses.information.result import Information
 from torsiograph.analyses.network.result import Network
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError
-from torsiograph.model.record import made_from
+from torsiograph.model.record import made_from, with_shared_labels
 from torsiograph.runtime import parallel
 
 
@@ -76,10 +76,11 @@ def compare(
             from torsiograph.analyses.compare.of_information import compare_information
 
             found = compare_information(cast(Sequence[Information], states), names)
-            return made_from(found, *states)
-        from torsiograph.analyses.compare.of_networks import compare_networks
+        else:
+            from torsiograph.analyses.compare.of_networks import compare_networks
 
-        return made_from(compare_networks(states, names), *states)
+            found = compare_networks(states, names)
+    return made_from(with_shared_labels(found), *states)
 
 
 def names_for(paths: Sequence[Path]) -> list[str]:

@@ -119,7 +119,7 @@ class DihedralChanges:
     def _subject(self, node: int) -> Message:
         nodes = self.protein.nodes
         owner = int(nodes.residue[node])
-        mention = residue(self.protein.residues.ids[owner], self.protein.residues.spoken[owner])
+        mention = residue(self.protein.residues.ids[owner])
         return Message(mention, f" {nodes.kinds[nodes.kind[node]].symbol}")
 
     def _movement(self, node: int) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 from torsiograph.analyses.compare.states import MatchedState
 from torsiograph.analyses.result import Result
 from torsiograph.features.flexibility import anchor_frames
+from torsiograph.messages import Message, joined, residue
 from torsiograph.model.tables import Table, take_rows
 
 
@@ -33,6 +34,10 @@ def describe_disulfides(table: Table, name_a: str, name_b: str) -> list[str]:
     differing = take_rows(table, table["bonded_a"] != table["bonded_b"])
     columns = (differing[name] for name in ("residue_a", "residue_b", "bonded_a"))
     return [
-        f"The disulfide {first}-{second} is in {name_a if in_a else name_b} only."
-        for first, second, in_a in zip(*columns, strict=True)
+        Message(
+            "The disulfide ",
+            joined(map(residue, ends), "-"),
+            f" is in {name_a if in_a else name_b} only.",
+        )
+        for *ends, in_a in zip(*columns, strict=True)
     ]

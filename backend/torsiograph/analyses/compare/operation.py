@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Annotated
 
 from torsiograph.operations.declaring import Argument, Option, Outcome, operation
-from torsiograph.operations.options import Destination
+from torsiograph.operations.options import Destination, Labels, labelled
 
 
 @operation(title="Compare states")
@@ -19,10 +19,13 @@ def compare(
         Argument("further states", metavar="RESULT", role="result", title="Further states"),
     ] = (),
     jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None,
+    labels: Labels = None,
 ) -> Outcome:
     """Find what changes between states, and which residues loosen or stiffen."""
     from torsiograph.analyses.compare.compute import compare, names_for
     from torsiograph.analyses.result import load
 
     folders = result_a, result_b, *more
-    return destination.store(compare(*map(load, folders), names=names_for(folders), jobs=jobs))
+    first, *others = map(load, folders)
+    found = compare(labelled(first, labels), *others, names=names_for(folders), jobs=jobs)
+    return destination.store(found)

@@ -8,6 +8,7 @@ import numpy as np
 
 from torsiograph.analyses.compare.schema import COMPARISON_TABLES
 from torsiograph.analyses.compare.windows import Windowing
+from torsiograph.analyses.labels.schema import GROUP_CHANGES
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError
 from torsiograph.model.summary import MatrixSummary
@@ -57,7 +58,8 @@ class Comparison(Result[ComparisonSummary]):
     kind = "compare"
     title = "Comparison of states"
     summary_type = ComparisonSummary
-    schema = COMPARISON_TABLES
+    schema = COMPARISON_TABLES | GROUP_CHANGES
+    _sum_by_group = deferred("torsiograph.analyses.labels.group_sums:changes")
     figures = deferred("torsiograph.analyses.compare.figures.gallery:figures")
     scene = deferred("torsiograph.analyses.compare.scene:draw")
     coloring = deferred("torsiograph.analyses.compare.scene:coloring")

@@ -57,7 +57,7 @@ def number_finding(tree: SplitTree, sample: Sample, asked: int | None) -> Messag
 
 
 def dihedral_words(protein: Protein, nodes: Indices, degrees: NDArray) -> Message:
-    """Such as `A:14 ψ -40°, A:15 φ 60°`."""
+    """Such as `Cys14 ψ -40°, Lys15 φ 60°`."""
     kinds = protein.nodes.kinds
     return joined(
         Message(

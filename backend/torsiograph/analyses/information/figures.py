@@ -8,6 +8,7 @@ from matplotlib.patches import Patch
 from torsiograph.analyses.information.order_figures import order_figures
 from torsiograph.analyses.information.result import Information
 from torsiograph.analyses.information.scene import TRIPLE_COLORS
+from torsiograph.analyses.labels.figures import group_figures
 from torsiograph.model.tables import row_count, take_rows
 from torsiograph.numerics.linalg.matrices import collapse
 from torsiograph.numerics.linalg.thumbnails import shrunk
@@ -28,7 +29,12 @@ def figures(result: Information) -> Gallery:
     found: Gallery = {"triples": triples} if has_triples else {}
     if len(result.protein.residues) == 1:
         return found
-    return {"map": residue_map, **order_figures(result), **found, "entropy": entropy}
+    return {
+        "map": residue_map,
+        **order_figures(result),
+        **found,
+        "entropy": entropy,
+    } | group_figures(result)
 
 
 def residue_map(result: Information) -> Figure:

@@ -12,6 +12,7 @@ from torsiograph.analyses.angles.result import FromAngles
 from torsiograph.analyses.information.regression import Regression
 from torsiograph.analyses.information.schema import INFORMATION_TABLES
 from torsiograph.analyses.information.settings import BinSettings
+from torsiograph.analyses.labels.schema import GROUP_COUPLINGS
 from torsiograph.model.edges import EdgeFilter, edge_ends
 from torsiograph.model.summary import SeriesSummary
 from torsiograph.model.tables import Table, row_count, take_rows, to_frame
@@ -49,7 +50,8 @@ class Information(FromAngles[InformationSummary]):
     kind = "information"
     title = "Mutual information"
     summary_type = InformationSummary
-    schema = INFORMATION_TABLES
+    schema = INFORMATION_TABLES | GROUP_COUPLINGS
+    _sum_by_group = deferred("torsiograph.analyses.labels.group_sums:couplings")
     figures = deferred("torsiograph.analyses.information.figures:figures")
     scene = deferred("torsiograph.analyses.information.scene:draw")
     method = deferred("torsiograph.analyses.information.methods:method")

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.angles.result import FromAngles
+from torsiograph.analyses.labels.schema import GROUP_COUPLINGS
 from torsiograph.analyses.network.schema import NETWORK_TABLES
 from torsiograph.analyses.network.selection import EdgeTests
 from torsiograph.model.edges import EdgeFilter, edge_ends
+from torsiograph.model.labels import with_label_columns
 from torsiograph.model.summary import MatrixSummary
 from torsiograph.model.tables import Table, row_count, take_rows, to_frame
 from torsiograph.numerics.arrays import Indices
@@ -43,7 +45,8 @@ class Network(FromAngles[NetworkSummary]):
     kind = "network"
     title = "Dihedral network"
     summary_type = NetworkSummary
-    schema = NETWORK_TABLES
+    schema = NETWORK_TABLES | GROUP_COUPLINGS
+    _sum_by_group = deferred("torsiograph.analyses.labels.group_sums:couplings")
     figures = deferred("torsiograph.analyses.network.figures.gallery:figures")
     figure_data = deferred("torsiograph.analyses.network.details:Details")
     scene = deferred("torsiograph.analyses.network.scene:draw")
@@ -170,7 +173,8 @@ class Network(FromAngles[NetworkSummary]):
             alphas = protein.structure.coordinates[protein.anchor_atoms]
             distances = np.linalg.norm(alphas[residue_a] - alphas[residue_b], axis=1)
             table["distance"] = distances.round(2)
-        return {**table, **(self.tests.at(first, second) if self.tests else {})}
+        table |= self.tests.at(first, second) if self.tests else {}
+        return with_label_columns(table, protein.residues)
 
     def selected_edges(self, wanted: EdgeFilter) -> Table:
         """The edges that pass their test, strongest first. A result in format 1 has none.

@@ -34,6 +34,8 @@ def write_protein(folder: Path, protein: Protein) -> None:
         "peptide_bonds": protein.peptide_bonds,
         "disulfides": protein.disulfides,
     }
+    if protein.residues.is_labelled:
+        record["labels"] = [[each.label, each.groups] for each in protein.residues]
     if structure is not None:
         columns = {**structure.atoms.columns(), "residue": structure.residue}
         record["atoms"] = {name: column.tolist() for name, column in columns.items()}
@@ -47,6 +49,9 @@ def write_protein(folder: Path, protein: Protein) -> None:
 def read_protein(folder: Path, version: int) -> Protein:
     record = current_protein(msgspec.json.decode((folder / "protein.json").read_bytes()), version)
     columns = (record["residues"][name] for name in _FIELDS)
+    residues = Residues(Residue(*row) for row in zip(*columns, strict=True))
+    if "labels" in record:
+        residues = residues.labelled(*zip(*record["labels"], strict=True))
     nodes = record["nodes"]
     kinds = tuple(NodeKind(*kind) for kind in nodes["kinds"])
     names = [kind.name for kind in kinds]
@@ -62,7 +67,7 @@ def read_protein(folder: Path, version: int) -> Protein:
             np.array(record["frame_rows"], np.intp),
         )
     return Protein(
-        Residues(Residue(*row) for row in zip(*columns, strict=True)),
+        residues,
         Nodes(
             kinds,
             np.array(nodes["residue"], np.intp),

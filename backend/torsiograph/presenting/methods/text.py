@@ -5,10 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from torsiograph.model.labels import GROUP_TABLE
 from torsiograph.model.summary import Origin, SeriesSummary
 from torsiograph.presenting.file_names import without_folders
 from torsiograph.presenting.methods.frames import describe_dihedrals, describe_frames
-from torsiograph.presenting.methods.references import numbered
+from torsiograph.presenting.methods.references import AT_THE_RATE, SIMES, cite, numbered
 from torsiograph.presenting.presentable import Presentable
 from torsiograph.version import __version__
 
@@ -55,6 +56,7 @@ def methods(result: Presentable) -> Methods:
     if isinstance(meta, SeriesSummary):
         opening.append(describe_dihedrals(result.protein))
     text = [" ".join(opening), *result.method(meta).split("\n\n")]
+    text += [_on_groups()] * (GROUP_TABLE in result.tables)
     unworded = {
         f"{name} = {value}": None
         for holder in (meta, *meta.origins)
@@ -65,3 +67,11 @@ def methods(result: Presentable) -> Methods:
     text.append(f"{closing}The analysis was done with torsiograph {__version__}.")
     cited, references = numbered("\n\n".join(filter(None, text)))
     return Methods(without_folders(result.meta)(cited).split("\n\n"), references)
+
+
+def _on_groups() -> str:
+    return (
+        "The edges that passed were summed for each pair of groups of residues, and divided by its "
+        "number of pairs of residues. A pair of groups counted where its edges exceeded its share "
+        f"of the expected false discoveries, by Simes's rule {cite(SIMES)} and {AT_THE_RATE}."
+    )

@@ -2,6 +2,7 @@
 
 from torsiograph.analyses.compare.figures import couplings, dihedrals, states
 from torsiograph.analyses.compare.result import Comparison
+from torsiograph.analyses.labels.figures import group_figures
 from torsiograph.presenting.presentable import Gallery
 
 
@@ -17,4 +18,4 @@ def figures(comparison: Comparison) -> Gallery:
         found["series"] = states.series
     if "distances" in tables:
         found["distances"] = states.distances
-    return found
+    return found | group_figures(comparison)

@@ -15,7 +15,7 @@ from torsiograph.analyses.graphs.graph import Graph
 from torsiograph.analyses.graphs.study import StateGraphs, Study
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError
-from torsiograph.messages import Message, counted, listed, residue, would_have_been_seen
+from torsiograph.messages import Message, counted, joined, listed, residue, would_have_been_seen
 from torsiograph.model.residues import Residues
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.numerics.arrays import Indices
@@ -204,13 +204,13 @@ def _describe(
         sentences.append(f"{sentence}.")
     if "moved" in members:
         return [*sentences, _describe_moves(members, detectable)]
-    (state,) = study.states
+    (state,), residues = study.states, study.protein.residues
     steady_groups = take_rows(groups[0], state.most(groups[0]["support"]))
     for label, size, support, spans in list(zip(*steady_groups.values(), strict=True))[:_NAMED]:
         found = f", found {state.in_samples(support)},"
-        sentences.append(
-            f"Community {label}{found} has {size} residues: {listed(spans.split(','), 8)}."
-        )
+        ends = (residues.ids[residues.select(span)[[0, -1]]] for span in spans.split(","))
+        named = listed((joined(map(residue, dict.fromkeys(each)), "-") for each in ends), 8)
+        sentences.append(Message(f"Community {label}{found} has {size} residues: ", named, "."))
     return sentences
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from torsiograph.analyses.graphs.options import Joining, Source
 from torsiograph.operations.declaring import Option, Outcome, operation
-from torsiograph.operations.options import Destination, opened
+from torsiograph.operations.options import Destination, Labels, labelled, opened
 
 
 @operation()
@@ -12,10 +12,11 @@ def communities(
     destination: Destination,
     joining: Joining,
     resolution: Annotated[float, Option("higher gives more and smaller communities")] = 1.0,
+    labels: Labels = None,
 ) -> Outcome:
     """Find the groups of residues that move together."""
     from torsiograph.analyses.graphs.communities.compute import communities
 
     with opened(result) as source:
-        found = communities(source, resolution=resolution, **asdict(joining))
-    return destination.store(found)
+        found = communities(labelled(source, labels), resolution=resolution, **asdict(joining))
+    return destination.store(labelled(found, labels))

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from torsiograph.analyses.graphs.options import Joining, Source
 from torsiograph.operations.declaring import Option, Outcome, operation
-from torsiograph.operations.options import Destination, opened
+from torsiograph.operations.options import Destination, Labels, labelled, opened
 
 
 @operation()
@@ -15,10 +15,11 @@ def hubs(
         Literal["strength", "betweenness", "current_flow", "eigenvector"],
         Option("the centrality to rank by; all four are computed"),
     ] = "current_flow",
+    labels: Labels = None,
 ) -> Outcome:
     """Find the residues that hold the network together."""
     from torsiograph.analyses.graphs.hubs.compute import hubs
 
     with opened(result) as source:
-        found = hubs(source, by=by, **asdict(joining))
-    return destination.store(found)
+        found = hubs(labelled(source, labels), by=by, **asdict(joining))
+    return destination.store(labelled(found, labels))

@@ -187,8 +187,8 @@ def _ends(study: Study, from_: str, to: str, radius: float) -> tuple[Indices, In
             f"One of {from_} and {to} lies wholly in the other. Name two different sites."
         )
     notes = source_notes + target_notes
-    if named := ", ".join(study.protein.residues.ids[shared]):
-        notes.append(f"Left out of both sites, since they share them: {named}.")
+    if named := joined(map(residue, study.protein.residues.ids[shared])):
+        notes.append(Message("Left out of both sites, since they share them: ", named, "."))
     return np.setdiff1d(sources, shared), np.setdiff1d(targets, shared), notes
 
 

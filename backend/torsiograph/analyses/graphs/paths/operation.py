@@ -3,7 +3,7 @@ from typing import Annotated
 
 from torsiograph.analyses.graphs.options import Joining, Source
 from torsiograph.operations.declaring import Option, Outcome, operation
-from torsiograph.operations.options import Destination, opened
+from torsiograph.operations.options import Destination, Labels, labelled, opened
 
 
 @operation()
@@ -22,10 +22,13 @@ def paths(
     joining: Joining,
     count: Annotated[int, Option("how many paths to list", metavar="N")] = 10,
     radius: Annotated[float, Option("the reach of near:", metavar="ANGSTROM")] = 4.5,
+    labels: Labels = None,
 ) -> Outcome:
     """Find the best paths between two sites, and how often each residue is used."""
     from torsiograph.analyses.graphs.paths.compute import paths
 
     with opened(result) as source:
-        found = paths(source, from_, to, count=count, radius=radius, **asdict(joining))
-    return destination.store(found)
+        found = paths(
+            labelled(source, labels), from_, to, count=count, radius=radius, **asdict(joining)
+        )
+    return destination.store(labelled(found, labels))

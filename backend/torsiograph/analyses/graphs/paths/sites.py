@@ -1,6 +1,5 @@
 """The ends of a path: residues by name, or those near a ligand."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from torsiograph.errors import SelectionError
-from torsiograph.messages import listed, option
+from torsiograph.messages import Message, listed, option, residue
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.numerics.arrays import Indices
 
@@ -30,7 +29,7 @@ def site(proteins: Sequence[Protein], text: str, radius: float) -> Site:
 
     `proteins` are the states, with the same residues. A ligand may be in any one of them.
     """
-    terms = [term for term in re.split(r"[,\s]+", text) if term] or [""]
+    terms = proteins[0].residues.terms(text) or [""]
     found = [
         _near(proteins, term[len(NEAR) :], radius)
         if term.lower().startswith(NEAR)
@@ -65,9 +64,11 @@ def _near(proteins: Sequence[Protein], name: str, radius: float) -> Site:
     residues = np.flatnonzero(touched[bound].mean(axis=0) >= 0.5)
     if bound.mean() >= _LASTING:
         return Site(residues, [])
-    note = (
+    note = Message(
         f"{name} comes and goes. Its site is where it lies most often, in {bound.sum()} of "
-        f"{len(bound)} frames: {listed(protein.residues.ids[residues], 8)}."
+        f"{len(bound)} frames: ",
+        listed(map(residue, protein.residues.ids[residues]), 8),
+        ".",
     )
     return Site(residues, [note])
 

@@ -5,6 +5,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from torsiograph.analyses.labels.figures import group_figures
 from torsiograph.analyses.network.details import Details, is_repeatable
 from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator
 from torsiograph.analyses.network.figures import physical, sampling
@@ -33,7 +34,9 @@ def figures(network: Network) -> Gallery:
         (physical.couplings, placed and residues > 2),
         (physical.profile, placed and residues > 2),
     )
-    return {figure.__name__: figure for figure, shown in candidates if shown}
+    return {figure.__name__: figure for figure, shown in candidates if shown} | group_figures(
+        network
+    )
 
 
 def matrix(details: Details) -> Figure:

@@ -1,0 +1,1 @@
+"""Giving a result the user's labels, and what it says of their groups."""

@@ -1,0 +1,1 @@
+"""Files of the user's own labels and groups for residues."""
