@@ -2,6 +2,7 @@
 
 import html
 import os
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -16,6 +17,7 @@ from torsiograph.runtime.user_paths import user_path
 
 if TYPE_CHECKING:
     import networkx
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -101,23 +103,37 @@ class Result(Presentable[Meta]):
             in_words_of(self, *LabelFile.read(path).apply(self.protein.residues)), path
         )
 
-    def plot(self, name: str | None = None) -> "Figure":
-        """Draw one of the result's figures.
+    def plot(
+        self,
+        name: str | None = None,
+        *,
+        select: str | int | Sequence[str | int] | None = None,
+        size: tuple[float, float] | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Figure":
+        """Draw one of the result's figures. As the last line of a notebook's cell, it shows.
 
         Parameters
         ----------
         name : str, optional
             One of `figures`; by default the first.
+        select : str, int or sequence of them, optional
+            The residues to show, such as ``A:10-20,A:35-40``. Nothing is estimated again.
+        size : (float, float), optional
+            The width and height in inches. Text keeps its size.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw, in a figure of your own. Several panels share out its place.
 
         Returns
         -------
         matplotlib.figure.Figure
+            With `ax`, the one that it belongs to.
 
         Examples
         --------
-        >>> tg.hubs(tg.load("oxidized")).plot().savefig("hubs.png")
+        >>> tg.hubs(tg.load("oxidized")).plot(select="A:10-25", size=(5, 6)).savefig("hubs.svg")
         """
-        return gallery.draw(self, name)
+        return gallery.plot(self, name, select, size, ax)
 
     def report(self, file: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
         """Write one HTML file that shows the result and needs no connection.

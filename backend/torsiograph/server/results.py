@@ -1,6 +1,5 @@
 """What a viewer shows of a result besides its scene."""
 
-import inspect
 import io
 from typing import Annotated, Literal
 
@@ -9,7 +8,7 @@ from msgspec import Meta
 from torsiograph.catalogue import catalogue
 from torsiograph.io.pdb_text import pdb_text
 from torsiograph.presenting.coloring import columns_of
-from torsiograph.presenting.gallery import png
+from torsiograph.presenting.gallery import caption, image
 from torsiograph.server.requests import Answer, Request
 from torsiograph.server.workspace import locate
 
@@ -32,7 +31,7 @@ def open_(request: Request, result: str, directory: str | None = None) -> Answer
         "drawable": opened.drawable,
         "has_structure": opened.protein.structure is not None,
         "figures": [
-            {"name": name, "caption": " ".join((inspect.getdoc(function) or "").split())}
+            {"name": name, "caption": caption(function)}
             for name, function in opened.figures().items()
         ],
     }
@@ -56,10 +55,12 @@ def figure(
     from PIL import Image
 
     folder = locate(result)
-    image = io.BytesIO(png(request.workspace.result(folder), name, folder, request.alone))
+    content = io.BytesIO(
+        image(request.workspace.result(folder), name, "png", folder, request.alone)
+    )
     if width or format == "gif":
-        picture, image = Image.open(image).convert("RGB"), io.BytesIO()
+        picture, content = Image.open(content).convert("RGB"), io.BytesIO()
         picture.thumbnail((width or picture.width, picture.height), Image.Resampling.LANCZOS)
-        picture.save(image, format or "png")
-    request.attach(image.getvalue())
+        picture.save(content, format or "png")
+    request.attach(content.getvalue())
     return {"format": format or "png"}

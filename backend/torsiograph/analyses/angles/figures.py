@@ -2,13 +2,13 @@
 
 import numpy as np
 from matplotlib.colors import LogNorm
-from matplotlib.figure import Figure
 
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.numerics.turns import to_degrees
 from torsiograph.presenting import palette
-from torsiograph.presenting.figure_parts import fade_to, label_residues
+from torsiograph.presenting.figure_parts import fade_to
 from torsiograph.presenting.presentable import Gallery
+from torsiograph.presenting.sheet import OnSheet, Sheet
 from torsiograph.runtime import paging
 
 _MOST_POINTS = 2_000_000
@@ -18,14 +18,15 @@ def figures(angles: Angles) -> Gallery:
     return {"overview": overview}
 
 
-def overview(angles: Angles) -> Figure:
+@OnSheet
+def overview(angles: Angles, sheet: Sheet) -> None:
     """Left: where φ and ψ lie, over all residues and frames. Right: the dihedrals that visit
     several wells, which a harmonic network sees as soft."""
-    dihedrals, residues = angles.protein.nodes, angles.protein.residues
-    figure = Figure(figsize=(7.2, 3.2))
-    left, right = figure.subplots(1, 2, width_ratios=(1, 1.3))
+    dihedrals, shown = angles.protein.nodes, sheet.shown(angles.protein.residues)
+    left, right = sheet.panels((8.4, 3.5), 1, 2, width_ratios=(1, 1.4))
+    places = shown.places[dihedrals.residue]
 
-    phi, psi = dihedrals.of_kind("phi"), dihedrals.of_kind("psi")
+    phi, psi = (each[places[each] >= 0] for each in map(dihedrals.of_kind, ("phi", "psi")))
     _, at_phi, at_psi = np.intersect1d(
         dihedrals.residue[phi], dihedrals.residue[psi], return_indices=True
     )
@@ -34,18 +35,21 @@ def overview(angles: Angles) -> Figure:
     if len(at_phi):
         x, y = thinned[:, phi[at_phi]].ravel(), thinned[:, psi[at_psi]].ravel()
         edges = np.linspace(-180, 180, 91)
-        left.hist2d(x, y, edges, norm=LogNorm(vmin=0.2), cmap=fade_to("#08457E"), rasterized=True)
+        shades = {"norm": LogNorm(vmin=0.2), "cmap": fade_to("#08457E"), "rasterized": True}
+        counts = left.hist2d(x, y, edges, **shades)[-1]
+        left.figure.colorbar(counts, shrink=0.7, format="%g")
     ticks = range(-180, 181, 90)
     left.set(xlabel="φ (°)", ylabel="ψ (°)", xticks=ticks, yticks=ticks, aspect="equal")
+    left.set_title("Counts in 4° × 4°")
 
     several = angles.tables["dihedrals"]["several_wells"]
-    area = float(np.clip(900 / len(residues), 1, 16))
+    area = float(np.clip(4 * shown.cell(right), 1, 16))
     for rows, color, label in (
-        (~several, palette.NEUTRAL, "One well"),
-        (several, palette.SIDE_CHAIN, "Several wells"),
+        (~several & (places >= 0), palette.NEUTRAL, "One well"),
+        (several & (places >= 0), palette.SIDE_CHAIN, "Several wells"),
     ):
         right.scatter(
-            dihedrals.residue[rows],
+            places[rows],
             dihedrals.kind[rows],
             area,
             color,
@@ -54,6 +58,6 @@ def overview(angles: Angles) -> Figure:
             label=label,
         )
     right.set_yticks(range(len(dihedrals.symbols)), list(dihedrals.symbols.values()))
-    label_residues(right.xaxis, residues)
-    right.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
-    return figure
+    sheet.legend(right.collections[:])
+    right.set_xlim(shown.limits)
+    shown.label(right.xaxis)

@@ -3,17 +3,17 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
-from torsiograph.analyses.conformations.findings import short_names
 from torsiograph.analyses.conformations.kinetics import even_timestep
 from torsiograph.analyses.conformations.result import Conformations
 from torsiograph.presenting import palette
+from torsiograph.presenting.figure_parts import swatches
+from torsiograph.presenting.file_names import without_folders
 from torsiograph.presenting.presentable import Gallery
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
 _GRID = 72
 _HIGHEST_ENERGY = 6
@@ -26,14 +26,14 @@ def figures(found: Conformations) -> Gallery:
     return {"landscape": landscape, "timeline": timeline}
 
 
-def landscape(found: Conformations) -> Figure:
+@OnSheet
+def landscape(found: Conformations, sheet: Sheet) -> None:
     """Frames on the first two principal components of the dihedrals that tell conformations
     apart, or of the backbone where there is one. Left: −ln of their density, which is a free
     energy only at equilibrium. Right: their conformations. Drift, or the flip of one or two
     residues, can make several basins here within one conformation."""
     x, y, numbers = found.arrays["landscape"].T
-    figure = Figure(figsize=(7.4, 3.7))
-    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
+    left, right = sheet.panels((7.8, 4), 1, 2, sharex=True, sharey=True)
     margins = [0.08 * (np.ptp(each) or 1) for each in (x, y)]
     bounds = [
         (a.min() - margin, a.max() + margin) for a, margin in zip((x, y), margins, strict=True)
@@ -44,17 +44,17 @@ def landscape(found: Conformations) -> Figure:
     centres = [(edges[:-1] + edges[1:]) / 2 for edges in (x_edges, y_edges)]
     levels = np.linspace(0, _HIGHEST_ENERGY, 13)
     filled = left.contourf(*centres, energy, levels, cmap="cividis")
-    figure.colorbar(filled, ax=left, label="−ln density (kT)", ticks=levels[::2])
+    left.figure.colorbar(filled, ax=left, ticks=levels[::2])
     colors = np.take(palette.CATEGORIES, numbers.astype(int) - 1)
     area = float(np.clip(8000 / len(x), 1.5, 16))
     right.scatter(x, y, area, colors, lw=0, alpha=0.7, rasterized=True)
-    left.set(xlabel="Component 1", ylabel="Component 2")
-    right.set(xlabel="Component 1")
-    _add_legend(figure, found)
-    return figure
+    left.set(xlabel="Component 1", ylabel="Component 2", title="−ln density (kT)")
+    right.set(xlabel="Component 1", title="Frames")
+    _add_legend(sheet, found)
 
 
-def timeline(found: Conformations) -> Figure:
+@OnSheet
+def timeline(found: Conformations, sheet: Sheet) -> None:
     """Each run as a line, coloured by its conformation. Where frames outnumber pixels, an even
     sample shows. Over 30 runs are sorted by the conformations that they hold most."""
     lengths = np.array(found.meta.replicates)
@@ -69,8 +69,7 @@ def timeline(found: Conformations) -> Figure:
     end, label = longest * step / 1000, "Time (ns)"
     if np.isnan(step):
         end, label = longest, "Frames analysed"
-    figure = Figure(figsize=(7.4, float(np.clip(1.3 + 0.2 * len(shown), 1.8, 5.6))))
-    axes = figure.subplots()
+    axes = sheet.panels((7.4, float(np.clip(1.4 + 0.2 * len(shown), 2, 5.6))))
     axes.imshow(
         np.ma.masked_array(image, ended),
         cmap=ListedColormap(palette.CATEGORIES),
@@ -81,9 +80,8 @@ def timeline(found: Conformations) -> Figure:
         interpolation="nearest",
     )
     axes.set(xlabel=label)
-    _label_runs(axes, short_names(found.angles.names))
-    _add_legend(figure, found)
-    return figure
+    _label_runs(axes, list(map(without_folders(found.meta), found.angles.names)))
+    _add_legend(sheet, found)
 
 
 def _shown_runs(found: Conformations) -> NDArray[np.intp]:
@@ -109,22 +107,10 @@ def _label_runs(axes: Axes, names: list[str]) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def _add_legend(figure: Figure, found: Conformations) -> None:
-    populations = found.tables["conformations"]["population"]
-    handles = [
-        Patch(color=color, label=f"{number} ({share:.0%})")
-        for number, (share, color) in enumerate(
-            zip(populations, palette.CATEGORIES, strict=False), 1
-        )
-    ]
-    forced = found.meta.supported < len(populations)
-    figure.legend(
-        handles=handles,
-        title=f"Groups as asked; the test supports {found.meta.supported}"
-        if forced
-        else "Conformation",
-        loc="outside upper center",
-        ncols=min(len(handles), 8),
-        handlelength=1,
-        columnspacing=1,
-    )
+def _add_legend(sheet: Sheet, found: Conformations) -> None:
+    populations, supported = found.tables["conformations"]["population"], found.meta.supported
+    labels = (f"{number} ({share:.0%})" for number, share in enumerate(populations, 1))
+    title = "Conformation"
+    if supported < len(populations):
+        title = f"Groups as asked; the test supports {supported}"
+    sheet.legend(swatches(list(zip(labels, palette.CATEGORIES, strict=False))), title)

@@ -13,6 +13,7 @@ from torsiograph.model.tables import Table, take_rows
 from torsiograph.presenting import palette
 from torsiograph.presenting.figure_parts import fade_to
 from torsiograph.presenting.presentable import Gallery
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
 # Of more groups, a figure has those of the leading pairs.
 _MOST_SHOWN = 24
@@ -24,26 +25,24 @@ def group_figures(result: Record) -> Gallery:
     table = result.tables.get("group_edges", {})
     for test, draw in ("selected", group_couplings), ("changed", group_changes):
         if test in table and table[test].any():
-            return {"groups": wraps(draw)(lambda _, draw=draw: draw(result))}
+            return {"groups": OnSheet(wraps(draw)(lambda _, sheet, draw=draw: draw(result, sheet)))}
     return {}
 
 
-def group_couplings(result: Record) -> Figure:
+def group_couplings(result: Record, sheet: Sheet) -> None:
     """The coupling within and between your groups, for each pair of residues that they have, so
     that size alone does not count. Neighbours in sequence are left out. A number counts the
     selected pairs of residues. A grey cell does not pass its test."""
     table = result.tables["group_edges"]
     table = take_rows(table, table["selected"])
     names = _shown(result, table)
-    figure = Figure(figsize=(_side(names) + 1.2, _side(names)))
-    axes = figure.subplots()
+    axes = sheet.panels((_side(names) + 1.2, _side(names)))
     _triangle(axes, names, table, table["per_pair"], palette.BACKBONE, table["per_pair"].max())
-    figure.colorbar(axes.images[0], label="Selected weight per pair of residues", shrink=0.7)
+    axes.figure.colorbar(axes.images[0], label="Selected weight per pair of residues", shrink=0.7)
     axes.set_title(f"Coupling by group{_cut(result, names)}")
-    return figure
 
 
-def group_changes(result: Record) -> Figure:
+def group_changes(result: Record, sheet: Sheet) -> None:
     """The coupling that is gained and lost within and between your groups, for each pair of
     residues that they have, so that size alone does not count. A number counts the changed edges,
     in either direction. A grey cell has no such change that passes its test."""
@@ -58,10 +57,11 @@ def group_changes(result: Record) -> Figure:
     for axes, (column, word, color) in zip(panels, sides, strict=True):
         rows = take_rows(table, table[column] > 0)
         _triangle(axes, names, rows, rows[column] / rows["pairs"], color, most)
-        figure.colorbar(axes.images[0], label=f"Weight {column} per pair of residues", shrink=0.7)
+        axes.figure.colorbar(
+            axes.images[0], label=f"Weight {column} per pair of residues", shrink=0.7
+        )
         axes.set_title(f"{word} in {second}{', and none the other way' * (len(sides) == 1)}")
-    figure.suptitle(f"From {first} to {second}, by group{_cut(result, names)}")
-    return figure
+    sheet.title(f"From {first} to {second}, by group{_cut(result, names)}")
 
 
 def _shown(result: Record, passing: Table) -> list[str]:

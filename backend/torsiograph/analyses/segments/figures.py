@@ -1,12 +1,12 @@
 """The figures of a segment analysis, or of several pooled."""
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from torsiograph.analyses.segments.result import STRUCTURES
 from torsiograph.model.record import Record
 from torsiograph.model.tables import row_count
 from torsiograph.presenting.presentable import Gallery
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
 
 def figures(result: Record) -> Gallery:
@@ -15,21 +15,22 @@ def figures(result: Record) -> Gallery:
     return {"divergence": divergence, "excess": excess}
 
 
-def divergence(result: Record) -> Figure:
+@OnSheet
+def divergence(result: Record, sheet: Sheet) -> None:
     """KL divergence of each segment's joint distribution from its approximations of order 1 to 4,
     by secondary structure. The legends give the means. A short run inflates them all."""
-    return _distributions(result, "", "KL divergence (nats)")
+    _distributions(result, sheet, "", "KL divergence (nats)")
 
 
-def excess(result: Record) -> Figure:
+@OnSheet
+def excess(result: Record, sheet: Sheet) -> None:
     """The same divergences, less what shifts in time leave. Zero means that the order suffices."""
-    return _distributions(result, "_excess", "KL divergence beyond sampling (nats)")
+    _distributions(result, sheet, "_excess", "KL divergence beyond sampling (nats)")
 
 
-def _distributions(result: Record, suffix: str, label: str) -> Figure:
+def _distributions(result: Record, sheet: Sheet, suffix: str, label: str) -> None:
     table, classes = result.tables["segments"], result.tables["structures"]
-    figure = Figure(figsize=(7, 5))
-    for order, axes in enumerate(figure.subplots(2, 2).flat, 1):
+    for order, axes in enumerate(sheet.panels((7, 5), 2, 2).flat, 1):
         values = table[f"kl{order}{suffix}"]
         edges = np.histogram_bin_edges(values, int(np.clip(2 * len(values) ** 0.5, 8, 60)))
         for name in classes["structure"].tolist():
@@ -42,7 +43,6 @@ def _distributions(result: Record, suffix: str, label: str) -> Figure:
         axes.legend(ncols=2, columnspacing=1, loc="upper center")
     counts = zip(classes["segments"], classes["structure"], strict=True)
     totals = ", ".join(f"{count:,} {name}" for count, name in counts)
-    figure.suptitle(f"Segments: {totals}", size=10)
-    figure.supxlabel(label, size=9)
-    figure.supylabel("Probability density", size=9)
-    return figure
+    sheet.title(f"Segments: {totals}")
+    axes.figure.supxlabel(label, size=9)
+    axes.figure.supylabel("Probability density", size=9)

@@ -55,7 +55,8 @@ def methods(result: Presentable) -> Methods:
     opening = list(describe_frames(result.protein, meta.origins or [Origin.of("", meta)]))
     if isinstance(meta, SeriesSummary):
         opening.append(describe_dihedrals(result.protein))
-    text = [" ".join(opening), *result.method(meta).split("\n\n")]
+    protocols = (holder.settings.get("simulation", "") for holder in (meta, *meta.origins))
+    text = [*dict.fromkeys(protocols), " ".join(opening), *result.method(meta).split("\n\n")]
     text += [_on_groups()] * (GROUP_TABLE in result.tables)
     unworded = {
         f"{name} = {value}": None

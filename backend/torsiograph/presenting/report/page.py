@@ -16,7 +16,7 @@ from torsiograph.io import atomic
 from torsiograph.io.output_files import check_file, refuse_inputs
 from torsiograph.model.tables import row_count, take_rows
 from torsiograph.presenting.checks import Check
-from torsiograph.presenting.gallery import png
+from torsiograph.presenting.gallery import image as figure_image
 from torsiograph.presenting.methods.text import methods
 from torsiograph.presenting.presentable import Presentable
 from torsiograph.presenting.report.view import view_data
@@ -68,7 +68,7 @@ def _asset(name: str, package: str = __name__.rpartition(".")[0]) -> str:
 def _figures(result: Presentable, folder: Path | None) -> Iterator[dict[str, str]]:
     figures, data = result.figures(), result.figure_data()
     for name, function in progress.track(figures.items(), "Drawing figures", len(figures)):
-        image = png(result, name, folder, data=data)
+        image = figure_image(result, name, "png", folder, data=data)
         caption = inspect.getdoc(function) or ""
         yield {"name": name, "caption": caption, "png": base64.b64encode(image).decode()}
 

@@ -1,16 +1,18 @@
 """The residues that loosen or stiffen, and the edges that change."""
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from torsiograph.analyses.compare.result import Comparison
+from torsiograph.analyses.network.figures.labels import in_unit
+from torsiograph.messages import counted
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.presenting import palette
-from torsiograph.presenting.coloring import residue_values
-from torsiograph.presenting.figure_parts import label_residues
+from torsiograph.presenting.figure_parts import swatches, tested_bars
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
 _MOST_MARKERS = 3000
-_MOST_ERROR_BARS = 300
+_TWO_SIGMA = "#E6CFA8"
 _COMPANIONS = {
     "sidechain_stabilization": "Side chain\nstabilization",
     "rmsf_change": "Δ RMSF (Å)",
@@ -19,78 +21,85 @@ _COMPANIONS = {
 }
 
 
-def stabilization(comparison: Comparison) -> Figure:
-    """Each residue's stabilization, ln(σa / σb) of its φ and ψ, with its standard error: positive
-    is more rigid in the second state. Below it are its companions, as b − a. What fails its test is
-    grey. Dotted lines mark the cysteines of a disulfide that only one state has."""
-    table, residues = comparison.tables["residues"], comparison.protein.residues
-    shown = {"stabilization": "Stabilization"} | {
+@OnSheet
+def stabilization(comparison: Comparison, sheet: Sheet) -> None:
+    """How much more rigid each residue's backbone is in the second state: the logarithm of the
+    ratio of its fluctuations in φ and ψ, with the standard error. Below are other changes from the
+    first state to the second. What fails its test is grey."""
+    table, shown = comparison.tables["residues"], sheet.shown(comparison.protein.residues)
+    labels = {"stabilization": "Stabilization"} | {
         name: label for name, label in _COMPANIONS.items() if name in table
     }
-    figure = Figure(figsize=(7, 1.8 + 1.05 * len(shown)))
-    panels = figure.subplots(len(shown), sharex=True, height_ratios=[2] + [1] * (len(shown) - 1))
-    places, steps = np.arange(len(residues)), np.arange(len(residues) + 1) - 0.5
-    for axes, (name, label) in zip(panels, shown.items(), strict=True):
-        values = np.nan_to_num(table[name])
-        passing = np.nan_to_num(residue_values(comparison, name))
-        axes.stairs(values, steps, fill=True, color=palette.NEUTRAL)
+    if "strength_change" in labels:
+        labels["strength_change"] = _weights(comparison, "Δ strength").replace(" (", "\n(")
+    heights = [2] + [1] * (len(labels) - 1)
+    size = 7, 2.2 + 1.05 * len(labels)
+    panels = sheet.panels(size, len(labels), sharex=True, squeeze=False, height_ratios=heights)
+    cysteines = [place for place in shown.places[_edited_cysteines(comparison)] if place >= 0]
+    dotted: dict = {"color": "0.3", "linewidth": 0.6, "linestyle": ":"}
+    for axes, (name, label) in zip(panels.flat, labels.items(), strict=True):
         # Blue is always the more rigid or more strongly coupled side.
         loosens = name in ("rmsf_change", "entropy_change")
         colors = (palette.LESS, palette.MORE) if loosens else (palette.MORE, palette.LESS)
-        for part, color in zip((passing.clip(min=0), passing.clip(max=0)), colors, strict=True):
-            axes.stairs(part, steps, fill=True, color=color)
-        if f"{name}_error" in table and len(places) <= _MOST_ERROR_BARS:
-            axes.errorbar(places, values, table[f"{name}_error"], fmt="none", color="0.2", lw=0.6)
-        axes.axhline(0, color="0.4", linewidth=0.5)
-        for place in _edited_cysteines(comparison):
-            axes.axvline(place, color="0.3", linewidth=0.6, linestyle=":")
+        tested_bars(axes, shown, comparison, name, colors)
+        for place in cysteines:
+            axes.axvline(place, **dotted)
         axes.set_ylabel(label)
-    label_residues(panels[-1].xaxis, residues)
-    figure.align_ylabels()
-    panels[0].set_title(
-        f"{_title(comparison)}: red is looser, blue more rigid, grey not significant"
+    shown.label(axes.xaxis)
+    axes.figure.align_ylabels()
+    sheet.title(_title(comparison))
+    keys = swatches(
+        [
+            ("more rigid, or more coupled", palette.MORE),
+            ("looser, or less coupled", palette.LESS),
+            ("not significant", palette.NEUTRAL),
+        ]
     )
-    return figure
+    sheet.legend(
+        [*keys, *[Line2D([], [], label="disulfide of one state", **dotted)][: len(cysteines)]]
+    )
 
 
-def changes(comparison: Comparison) -> Figure:
+@OnSheet
+def changes(comparison: Comparison, sheet: Sheet) -> None:
     """Left: edges that change at a false discovery rate of 5% (above the diagonal), and backbone
     pairs that pass the two-sigma rule, which noise alone often does (below it). Right: the weights
-    of the most significant edges in both states."""
-    edges, residues = comparison.tables["edges"], comparison.protein.residues
-    pairs, (name_a, name_b, *_) = comparison.tables["residue_edges"], comparison.names
-    figure = Figure(figsize=(9.4, 4.9))
-    on_map, weights = figure.subplots(1, 2)
-    area = float(np.clip((260 / len(residues)) ** 2, 3, 40))
+    of the 3,000 most significant edges in both states."""
+    residues, (name_a, name_b, *_) = comparison.protein.residues, comparison.names
+    shown = sheet.shown(residues)
+    edges, pairs = (shown.among(comparison.tables[name]) for name in ("edges", "residue_edges"))
+    on_map, weights = sheet.panels((9.4, 5.1), 1, 2)
+    area = float(np.clip((1.1 * shown.cell(on_map)) ** 2, 3, 120))
     for table, column in (edges, "changed"), (pairs, "two_sigma"):
         passed = take_rows(table, np.flatnonzero(table[column])[:_MOST_MARKERS][::-1])
-        ends = np.sort(residues.ends(passed), axis=0)
+        ends = shown.pairs(*residues.ends(passed))
         x, y, colors = (
-            (*ends[::-1], _colors(passed)) if column == "changed" else (*ends, palette.NEUTRAL)
+            (*ends[::-1], _colors(passed)) if column == "changed" else (*ends, _TWO_SIGMA)
         )
         on_map.scatter(x, y, area, colors, marker="s", linewidths=0)
-    limits = -0.5, len(residues) - 0.5
-    on_map.plot(limits, limits, color="0.7", linewidth=0.5)
-    on_map.set(xlim=limits, ylim=limits[::-1], aspect="equal")
-    on_map.set_title(f"Above: {comparison.meta.changed:,} changed edges. Below: 2σ rule")
-    label_residues(on_map.xaxis, residues)
-    label_residues(on_map.yaxis, residues)
-    on_map.spines[:].set_visible(True)
+    on_map.plot(shown.limits, shown.limits, color="0.7", linewidth=0.5)
+    on_map.set(aspect="equal", title=counted(edges["changed"].sum(), "changed edge"))
+    shown.label_map(on_map)
 
     leading = take_rows(edges, slice(_MOST_MARKERS))
     stronger = leading["difference"] > 0
-    for rows, color, label in (
-        (~leading["changed"], palette.NEUTRAL, "not significant"),
-        (leading["changed"] & stronger, palette.MORE, f"stronger in {name_b}"),
-        (leading["changed"] & ~stronger, palette.LESS, f"weaker in {name_b}"),
-    ):
+    classes = {
+        ("not significant", palette.NEUTRAL): ~leading["changed"],
+        (f"stronger in {name_b}", palette.MORE): leading["changed"] & stronger,
+        (f"weaker in {name_b}", palette.LESS): leading["changed"] & ~stronger,
+    }
+    for (_, color), rows in classes.items():
         x, y = leading["mean_a"][rows], leading["mean_b"][rows]
-        weights.plot(x, y, ".", color=color, label=label, rasterized=True)
+        weights.plot(x, y, ".", color=color, rasterized=len(x) > 500)
     weights.axline((0, 0), slope=1, color="0.5", linewidth=0.5)
-    weights.set(xlabel=f"Weight in {name_a}", ylabel=f"Weight in {name_b}")
-    weights.legend(loc="upper left")
-    figure.suptitle(_title(comparison))
-    return figure
+    weights.set_xlabel(_weights(comparison, f"Weight in {name_a}"))
+    weights.set_ylabel(_weights(comparison, f"Weight in {name_b}"))
+    sheet.legend(swatches([*list(classes)[::-1], ("two-sigma rule", _TWO_SIGMA)]))
+    sheet.title(_title(comparison))
+
+
+def _weights(comparison: Comparison, label: str) -> str:
+    return in_unit(label, comparison.settings["matrix"])
 
 
 def _colors(edges: Table) -> list[str]:

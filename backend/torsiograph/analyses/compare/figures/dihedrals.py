@@ -2,25 +2,28 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.wells import in_degrees
+from torsiograph.errors import ArgumentError
 from torsiograph.model.tables import take_rows
 from torsiograph.presenting import palette
+from torsiograph.presenting.figure_parts import swatches
+from torsiograph.presenting.residue_axes import shortened
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
 _MOST_PANELS = 12
 
 
-def distributions(comparison: Comparison) -> Figure:
+@OnSheet
+def distributions(comparison: Comparison, sheet: Sheet) -> None:
     """The dihedrals whose distribution changes at a false discovery rate of 5%, in both states: the
     twelve with the largest Jensen–Shannon divergence, which is given in nats."""
     protein, table = comparison.protein, comparison.tables["dihedral_changes"]
-    changed = take_rows(table, table["changed"])
+    changed = sheet.shown(protein.residues).touching(take_rows(table, table["changed"]), "residue")
     shown = take_rows(changed, np.argsort(-changed["divergence"], kind="stable")[:_MOST_PANELS])
     nodes = protein.nodes_at({"residue_a": shown["residue"], "kind_a": shown["kind"]}, "a")
-    figure, panels = _panels(comparison, len(nodes), 4, (2.3, 1.7))
+    panels = _panels(comparison, sheet, len(nodes), 4, (2.3, 1.9))
     for axes, node, divergence in zip(panels, nodes, shown["divergence"], strict=True):
         period = protein.nodes.period[node] if comparison.settings["fold"] else 360
         both = comparison.arrays["distributions"][:, node]
@@ -32,20 +35,23 @@ def distributions(comparison: Comparison) -> Figure:
             axes.stairs(shares, edges, fill=True, color=color, alpha=0.6)
         name = protein.residues.spoken[protein.nodes.residue[node]]
         symbol = protein.nodes.symbols[protein.nodes.kind_names[node]]
-        axes.set(title=f"{name} {symbol} ({divergence:.2f})", xlim=edges[[0, -1]], yticks=[])
+        axes.set(
+            title=f"{shortened(name)} ({divergence:.2f} nats)", xlabel=symbol, xlim=edges[[0, -1]]
+        )
         ticks = np.linspace(edges[0], edges[-1], 7 if start == 0 else 5)[1:-1]
         signed = np.where(ticks > period / 2, ticks - period, ticks)
         axes.set_xticks(ticks, list(map(in_degrees, signed)))
-        axes.spines["left"].set_visible(False)
-    return figure
+    panels[0].set_ylabel("Share of frames")
 
 
-def ramachandran(comparison: Comparison) -> Figure:
+@OnSheet
+def ramachandran(comparison: Comparison, sheet: Sheet) -> None:
     """φ and ψ in both states, for up to six residues whose backbone changes significantly, the
     largest divergence first. Up to 1,500 frames of each state are shown."""
     points = comparison.arrays["ramachandran"]
-    residues = list(dict.fromkeys(points[:, 0].astype(int).tolist()))
-    figure, panels = _panels(comparison, len(residues), 3, (2.6, 2.6))
+    shown = sheet.shown(comparison.protein.residues)
+    residues = [r for r in dict.fromkeys(points[:, 0].astype(int).tolist()) if r in shown.indices]
+    panels = _panels(comparison, sheet, len(residues), 3, (2.6, 2.6))
     ticks = np.linspace(-180, 180, 5)
     for axes, residue in zip(panels, residues, strict=True):
         # In a fixed random order, so that neither state covers the other.
@@ -54,16 +60,19 @@ def ramachandran(comparison: Comparison) -> Figure:
         size = float(np.clip(3000 / len(own), 2, 14))
         axes.scatter(own[:, 2], own[:, 3], size, colors, linewidths=0, rasterized=True)
         axes.set(xlim=(-180, 180), ylim=(-180, 180), xticks=ticks, yticks=ticks, aspect="equal")
-        axes.set(title=comparison.protein.residues.spoken[residue], xlabel="φ (°)", ylabel="ψ (°)")
+        axes.set(title=shortened(shown.residues.spoken[residue]), xlabel="φ (°)", ylabel="ψ (°)")
         axes.spines[:].set_visible(True)
-    return figure
 
 
 def _panels(
-    comparison: Comparison, count: int, most_across: int, size: tuple[float, float]
-) -> tuple[Figure, list[Axes]]:
+    comparison: Comparison, sheet: Sheet, count: int, most_across: int, size: tuple[float, float]
+) -> list[Axes]:
+    if not count:
+        raise ArgumentError("This figure has none of these residues. Select some that change.")
     columns, rows = min(count, most_across), -(-count // most_across)
-    figure = Figure(figsize=(max(4, size[0] * columns), 0.7 + size[1] * rows))
-    keys = [Patch(color=color) for color in palette.STATES]
-    figure.legend(keys, comparison.names[:2], loc="outside upper center", ncols=2)
-    return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
+    whole = max(4, size[0] * columns), 0.7 + size[1] * rows
+    panels = list(sheet.panels(whole, rows, columns, squeeze=False).flat)
+    for spare in panels[count:]:
+        spare.remove()
+    sheet.legend(swatches(list(zip(comparison.names, palette.STATES, strict=False))))
+    return panels[:count]

@@ -1,10 +1,9 @@
 """The figure of hubs."""
 
-from matplotlib.figure import Figure
-
 from torsiograph.analyses.graphs.hubs.result import Hubs
-from torsiograph.analyses.graphs.profile import profile
+from torsiograph.analyses.graphs.profile import profiles
 from torsiograph.presenting.presentable import Gallery
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
 _MEASURES = ("current_flow", "betweenness", "strength", "eigenvector")
 
@@ -13,11 +12,8 @@ def figures(hubs: Hubs) -> Gallery:
     return {"centralities": centralities}
 
 
-def centralities(hubs: Hubs) -> Figure:
+@OnSheet
+def centralities(hubs: Hubs, sheet: Sheet) -> None:
     """Each residue's four centralities, with the standard deviation between replicates or time
     blocks. For a comparison, their changes."""
-    figure = Figure(figsize=(6.2, 6.6))
-    for axes, measure in zip(figure.subplots(4, sharex=True), _MEASURES, strict=True):
-        profile(axes, hubs, measure, measure.replace("_", " ").capitalize())
-        axes.label_outer()
-    return figure
+    profiles(hubs, sheet, {name: name.replace("_", " ") for name in _MEASURES}, 6.8)

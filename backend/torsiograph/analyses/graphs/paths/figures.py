@@ -1,56 +1,110 @@
 """The figures of paths."""
 
+from itertools import pairwise
+
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
 
 from torsiograph.analyses.graphs.paths.result import Paths
-from torsiograph.analyses.graphs.profile import profile
+from torsiograph.analyses.graphs.profile import profiles, sample_name
+from torsiograph.errors import ArgumentError
 from torsiograph.presenting import palette
 from torsiograph.presenting.presentable import Gallery
+from torsiograph.presenting.residue_axes import ShownResidues, inches, shortened
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
-_MOST_ROUTES, _MOST_LABELS = 20, 14
+_MOST_ROUTES = 10
+_THICKEST = 5
+_LETTER_WIDTH = 0.06  # in inches
+_STEPS = {True: ("step of the best path", palette.BACKBONE), False: ("detour", palette.SIDE_CHAIN)}
 
 
 def figures(paths: Paths) -> Gallery:
     return {"routes": routes, "usage": usage}
 
 
-def routes(paths: Paths) -> Figure:
-    """The best paths, residue by residue, each with its length. On the right are the replicates
-    or time blocks in which it is among the best."""
-    table, listed = paths.tables["paths"], paths.routes[:_MOST_ROUTES]
-    endings = [""] if "length" in table else ["_a", "_b"]
-    figure = Figure(figsize=(6.2, 0.9 + 0.32 * len(listed)))
-    axes = figure.subplots()
-    for row, route in enumerate(listed):
-        places = np.linspace(0, 1, len(route))
-        axes.plot(places, [row] * len(route), "o-", color=palette.BACKBONE, lw=1, ms=3)
-        step = -(-len(route) // _MOST_LABELS)
-        for place, residue in list(zip(places, route, strict=True))[::step]:
-            axes.text(place, row - 0.15, residue, ha="center", va="bottom", fontsize=7)
-    rows = range(len(listed))
-    lengths = [" | ".join(f"{table[f'length{end}'][row]:.3g}" for end in endings) for row in rows]
-    supports = [
-        " | ".join(
-            f"{table[f'support{end}'][row]} of {samples}" if samples else "–"
-            for end, samples in zip(endings, paths.meta.samples, strict=True)
-        )
-        for row in rows
-    ]
-    of_states = " in a | b" if len(endings) > 1 else ""
-    axes.set_yticks(rows, [length.replace("nan", "–") for length in lengths])
-    axes.set(xticks=[], ylim=(len(listed) - 0.5, -0.9), ylabel=f"Length{of_states}")
-    right = axes.secondary_yaxis("right", ylabel=f"Support{of_states}")
-    right.set_ticks(rows, supports)
-    for side in axes, right:
-        side.spines[:].set_visible(False)
-        side.tick_params(length=0)
-    return figure
+@OnSheet
+def routes(paths: Paths, sheet: Sheet) -> None:
+    """The ten best paths, residue by residue. A strong coupling is a short and thick step, so the
+    longest step is the bottleneck. On the right are the replicates or time blocks in which the path
+    is among the best. It is dashed unless that is most of them."""
+    shown = sheet.shown(paths.protein.residues)
+    endings = ["_a", "_b"] if paths.meta.states else [""]
+    listed = [_best_rows(paths, shown, ending) for ending in endings]
+    if not any(listed):
+        raise ArgumentError("No listed path runs through these residues. Select others.")
+    heights = [0.8 + len(rows) for rows in listed]
+    size = 7, 1.1 + 0.4 * sum(heights)
+    panels = sheet.panels(size, len(endings), sharex=True, squeeze=False, height_ratios=heights)
+    lengths = (paths.tables["paths"][f"length{end}"] for end in endings)
+    longest = max(own[row] for own, rows in zip(lengths, listed, strict=True) for row in rows)
+    for state, (axes, ending, rows) in enumerate(zip(panels.flat, endings, listed, strict=True)):
+        axes.set_xlim(-0.05 * longest, 1.05 * longest)
+        _draw_routes(axes, paths, state, ending, rows)
+        if paths.meta.states:
+            axes.set_title(paths.meta.states[state] + ": no path" * (not rows))
+    axes.set_xlabel("Length along the path (sum of 1 / coupling)")
+    keys = [Line2D([], [], color=color, lw=2.5, label=label) for label, color in _STEPS.values()]
+    sheet.legend([*keys, Line2D([], [], color="0.4", ls="--", label="not confirmed")])
 
 
-def usage(paths: Paths) -> Figure:
+@OnSheet
+def usage(paths: Paths, sheet: Sheet) -> None:
     """The share of the best paths that use each residue, with the standard deviation between
     replicates or time blocks. For a comparison, the change in that share."""
-    figure = Figure(figsize=(6.2, 2.6))
-    profile(figure.subplots(), paths, "usage", "Share of paths")
-    return figure
+    profiles(paths, sheet, {"usage": "share of paths"}, 3)
+
+
+def _best_rows(paths: Paths, shown: ShownResidues, ending: str) -> list[int]:
+    """Of one state's best paths, those that pass a shown residue."""
+    ranks, routes = paths.tables["paths"][f"rank{ending}"], paths.routes
+    ids = set(shown.residues.ids[shown.indices].tolist())
+    rows = [row for row in np.argsort(ranks).tolist() if ranks[row] >= 1 and ids & {*routes[row]}]
+    return rows[:_MOST_ROUTES]
+
+
+def _draw_routes(axes: Axes, paths: Paths, state: int, ending: str, rows: list[int]) -> None:
+    table, graph, every = paths.tables["paths"], paths.tables["residue_edges"], paths.routes
+    ends = map(frozenset, zip(graph["residue_a"], graph["residue_b"], strict=True))
+    couplings = dict(zip(ends, graph[f"weight{ending}"], strict=True))
+    best = [every[row] for row in np.flatnonzero(table[f"rank{ending}"] == 1)]
+    shared = {frozenset(step) for route in best for step in pairwise(route)}
+    steps = [list(map(frozenset, pairwise(every[row]))) for row in rows]
+    strongest = max((couplings[step] for own in steps for step in own), default=1)
+    samples, support = paths.meta.samples[state], table[f"support{ending}"]
+    for y, (row, own) in enumerate(zip(rows, steps, strict=True)):
+        weights = np.array([couplings[step] for step in own])
+        x = np.append(0, np.cumsum(1 / weights))
+        confirmed = 2 * support[row] > samples
+        lines = LineCollection(
+            [[(start, y), (end, y)] for start, end in pairwise(x)],
+            colors=[_STEPS[step in shared][1] for step in own],
+            linewidths=0.6 + _THICKEST * weights / strongest,
+            linestyles="solid" if confirmed else (0, (1.5, 0.6)),
+        )
+        axes.add_collection(lines, autolim=False)
+        axes.plot(x, [y] * len(x), "o", color="0.15", mfc="white", ms=4)
+        _name_stops(axes, x, y, paths.protein.residues.spoken_of(every[row]).tolist())
+    axes.set_yticks(range(len(rows)), [f"{table[f'rank{ending}'][row]:g}" for row in rows])
+    axes.set(ylim=(len(rows) - 0.3, -0.8), ylabel="Rank")
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    if samples:
+        right = axes.secondary_yaxis("right", ylabel=f"In {sample_name(paths, state)}")
+        right.set_ticks(range(len(rows)), [f"{support[row]} of {samples}" for row in rows])
+        right.spines[:].set_visible(False)
+        right.tick_params(length=0)
+
+
+def _name_stops(axes: Axes, places: np.ndarray, y: int, names: list[str]) -> None:
+    """Above the line; below it where that is taken; or else not at all."""
+    scale = np.ptp(axes.get_xlim()) / inches(axes.xaxis)
+    free_from = {"bottom": -np.inf, "top": -np.inf}
+    for x, name in zip(places, map(shortened, names), strict=True):
+        half = scale * _LETTER_WIDTH * len(name) / 2
+        if side := next((side for side, start in free_from.items() if x - half >= start), None):
+            free_from[side] = x + half
+            lift = 0.12 if side == "top" else -0.1
+            axes.text(x, y + lift, name, ha="center", va=side, fontsize=7)

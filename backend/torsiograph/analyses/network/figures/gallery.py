@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.collections import PathCollection
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from torsiograph.analyses.labels.figures import group_figures
@@ -12,14 +11,24 @@ from torsiograph.analyses.network.figures import physical, sampling
 from torsiograph.analyses.network.figures.labels import title
 from torsiograph.analyses.network.physical import CONTACT_DISTANCE
 from torsiograph.analyses.network.result import Network
+from torsiograph.errors import ArgumentError
+from torsiograph.messages import counted
 from torsiograph.model.edges import DISTANT, EdgeFilter
 from torsiograph.model.tables import row_count, take_rows
 from torsiograph.numerics.linalg.thumbnails import shrunk
 from torsiograph.presenting import palette
-from torsiograph.presenting.figure_parts import by_kind, fade_to, label_residues, show_triangles
+from torsiograph.presenting.figure_parts import (
+    by_kind,
+    fade_to,
+    label_blocks,
+    ring_disulfides,
+    show_triangles,
+)
 from torsiograph.presenting.presentable import Gallery
+from torsiograph.presenting.sheet import OnSheet, Sheet
 
 _MOST_MARKERS = 5000
+_CONTACT = "#DDDDDD"
 
 
 def figures(network: Network) -> Gallery:
@@ -39,64 +48,60 @@ def figures(network: Network) -> Gallery:
     )
 
 
-def matrix(details: Details) -> Figure:
+@OnSheet
+def matrix(details: Details, sheet: Sheet) -> None:
     """The network's weights above the diagonal and the covariance below it, in blocks by kind of
     dihedral. Within a block, dihedrals follow the sequence. Every entry shows, tested or not."""
     network, dihedrals = details.network, details.network.protein.nodes
-    order = by_kind(dihedrals)
+    shown = sheet.shown(network.protein.residues)
+    if not len(order := by_kind(dihedrals, shown)):
+        raise ArgumentError("These residues have no dihedral. Select others.")
     covariances, stride = details.covariance_image(order)
     thinned = f", 1 frame in {stride}" if stride > 1 else ""
-    figure = Figure(figsize=(6.6, 6.6))
-    axes = figure.subplots()
+    axes = sheet.panels((6.8, 6.9))
     show_triangles(
         axes,
-        dihedrals,
+        len(order),
         (shrunk(network.weights, order), ESTIMATORS[network.matrix_kind].label, "#08457E"),
         (covariances, Estimator.label + thinned, "#A63603"),
     )
-    figure.suptitle(title(network))
-    return figure
+    label_blocks(axes, dihedrals, shown, order)
+    sheet.title(title(network))
 
 
-def contacts(details: Details) -> Figure:
+@OnSheet
+def contacts(details: Details, sheet: Sheet) -> None:
     """The selected backbone edges (above the diagonal) and χ1–χ1 edges (below it), over
     the pairs of residues whose Cα atoms are within 12 Å. Residues fewer than 5 apart in sequence,
     which would take all the places, are left out."""
     network, protein = details.network, details.network.protein
-    size = len(protein.residues)
-    figure = Figure(figsize=(5.6, 6.0))
-    axes = figure.subplots()
+    shown = sheet.shown(protein.residues)
+    axes = sheet.panels((5.8, 6.0))
     axes.imshow(
-        shrunk(protein.residue_distances() <= CONTACT_DISTANCE),
-        cmap=fade_to("#DDDDDD"),
+        shrunk(protein.residue_distances() <= CONTACT_DISTANCE, shown.indices),
+        cmap=fade_to(_CONTACT),
         vmin=0,
         vmax=1,
-        extent=(-0.5, size - 0.5, size - 0.5, -0.5),
+        extent=(*shown.limits, *shown.limits[::-1]),
         interpolation="none",
     )
-    area = float(np.clip((220 / size) ** 2, 0.6, 40))
-    handles: list = [Patch(color="#DDDDDD", label=f"Cα within {CONTACT_DISTANCE:g} Å")]
+    area = float(np.clip((0.7 * shown.cell(axes)) ** 2, 0.6, 60))
+    handles: list = [Patch(color=_CONTACT, label=f"Cα within {CONTACT_DISTANCE:g} Å")]
     for kinds, label, marker, color in (
         ("backbone", "Backbone", "o", palette.BACKBONE),
         ("chi1-chi1", "χ1–χ1", "X", palette.SIDE_CHAIN),
     ):
-        edges = network.exported("edges", EdgeFilter(kinds=kinds, separation=DISTANT))
-        ends = np.sort(protein.residues.ends(take_rows(edges, slice(_MOST_MARKERS))), axis=0)
-        count = f"{row_count(edges):,}" if network.tests else "untested"
+        edges = shown.among(network.exported("edges", EdgeFilter(kinds=kinds, separation=DISTANT)))
+        ends = shown.pairs(*protein.residues.ends(take_rows(edges, slice(_MOST_MARKERS))))
+        count = counted(row_count(edges), "edge") if network.tests else "untested"
+        if row_count(edges) > _MOST_MARKERS:
+            count = f"{_MOST_MARKERS:,} strongest of {count}"
         x, y = ends[::-1] if kinds == "backbone" else ends
         handles.append(
             axes.scatter(x, y, area, color, marker=marker, linewidths=0, label=f"{label}, {count}")
         )
-    if protein.disulfides:
-        x, y = np.sort(protein.disulfides, axis=1).T
-        handles.append(
-            axes.scatter(x, y, 4 * area + 12, "none", edgecolors="k", lw=0.7, label="Disulfide")
-        )
-    label_residues(axes.xaxis, protein.residues)
-    label_residues(axes.yaxis, protein.residues)
-    axes.spines[:].set_visible(True)
-    axes.set_title(title(network))
-    legend = figure.legend(handles=handles, loc="outside lower center", ncols=4, columnspacing=1)
-    for dots in legend.findobj(PathCollection):  # on a large map they are mere specks
+    handles += ring_disulfides(axes, protein, shown)
+    shown.label_map(axes)
+    sheet.title(title(network))
+    for dots in sheet.legend(handles).findobj(PathCollection):  # on a large map they are specks
         dots.set_sizes([30])
-    return figure
