@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import torsiograph as tg
-from tests.support import data, states
+from tests.support import data, hostile_names, states
 
 
 def pytest_configure():
@@ -95,3 +95,12 @@ def screen(program):
         with os.fdopen(ours) as number:
             yield f":{number.readline().strip()}"
         server.terminate()
+
+
+@pytest.fixture(scope="session")
+def labelled(oxidized, tmp_path_factory):
+    """A folder with labels.csv, and the oxidized network with those labels as `network`."""
+    folder = tmp_path_factory.mktemp("labelled")
+    hostile_names.write_labels(folder / "labels.csv")
+    oxidized.labelled(folder / "labels.csv").save(folder / "network", figures=False)
+    return folder

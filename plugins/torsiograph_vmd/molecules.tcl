@@ -67,15 +67,20 @@ proc ::torsiograph::molecules::request {molecule method {plain {}} {encoded {}} 
 }
 
 # Residue ids for the backend, from ids or atomselect text. With a result, they are the result's.
-proc ::torsiograph::molecules::residue_ids {molecule text {result ""}} {
-    set number {-?\d+[A-Za-z]?}
-    set term "(\[^\\s,\]+:\[^\\s,\]*|\[A-Za-z\]{0,4}${number}(-$number)?|\[A-Z\]\[A-Z0-9\]*)"
-    if {[regexp "^\\s*${term}(\[\\s,\]+$term)*\\s*$" $text]} {
-        return $text
+# Labels and groups, of the file `labels` or else of the result, go before VMD's own words.
+proc ::torsiograph::molecules::residue_ids {molecule text {result ""} {labels ""}} {
+    set one {[A-Za-z]{0,4}-?\d+([A-Za-z]|[.x]\d+)?(\[\S*\])?}
+    set term "(\[^\\s,\]+:\[^\\s,\]*|${one}(-$one)?|\[A-Z\]\[A-Z0-9\]*)"
+    set ids "^\\s*${term}(\[\\s,\]+$term)*\\s*$"
+    if {[regexp $ids $text]} {return $text}
+    set plain [expr {$result eq "" ? "" : [list result $result]}]
+    set known [expr {$labels eq "" ? $plain : [list labels $labels {*}[backend::directory]]}]
+    if {[llength $known]} {
+        set others [dict get [backend::request terms [list text $text {*}$known]] others]
+        if {![llength $others] || [regexp $ids [join $others]]} {return $text}
     }
     set molecule [resolve $molecule]
     set indices [json::texts [get $molecule $text index]]
-    set plain [expr {$result eq "" ? "" : [list result $result]}]
     return [dict get [request $molecule residues $plain [list indices $indices]] selection]
 }
 

@@ -98,7 +98,8 @@ proc ::torsiograph::operations::WithIds {parameters arguments target result} {
     if {$target eq ""} {set target top}
     dict for {name text} $arguments {
         if {$name in [catalogue::names $parameters role residue residues]} {
-            dict set arguments $name [molecules::residue_ids $target $text $result]
+            dict set arguments $name \
+                [molecules::residue_ids $target $text $result [value_of $arguments labels]]
         }
     }
     return $arguments

@@ -30,7 +30,17 @@ class OwnWords:
             return re.findall(_PLAIN_TERM, text)
         return re.findall(rf"(?:[^,\s]*:)?(?i:{words})(?![^,\s])|{_PLAIN_TERM}", text)
 
+    def others(self, text: str) -> list[str]:
+        """The terms that are none of these words."""
+        known = {word.casefold() for word in self._words}
+        return [term for term in self.terms(text) if not known & _spellings(term)]
+
     def members(self, kind: str, word: str) -> list[int]:
         """The residues with this label, or of this group. `B:TM3` keeps to one chain."""
         found = self._members.get((kind, word)) or self._any_case.get((kind, word.casefold()))
         return sorted(set(found or ()))
+
+
+def _spellings(term: str) -> set[str]:
+    """As it is, and without a prefix such as `B:` or `group:`."""
+    return {term.casefold(), term.partition(":")[2].casefold()}

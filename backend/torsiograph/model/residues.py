@@ -147,13 +147,10 @@ class Residues(tuple[Residue, ...]):
 
     def select(self, selection: str | int | Sequence[str | int]) -> NDArray[np.intp]:
         """The indices of a selection such as `A`, `A:319-591` or `A:10-50,B,Cys14,TM3`."""
-        if not (terms := self.terms(",".join(map(str, np.atleast_1d(selection))))):
+        if not (terms := self.own_words.terms(",".join(map(str, np.atleast_1d(selection))))):
             raise SelectionError(f"The selection is empty. {self.outline()}")
         found = (self._in_any_words(term, partial(self._plainly, term)) for term in terms)
         return np.unique(np.array([index for some in found for index in some], np.intp))
-
-    def terms(self, selection: str) -> list[str]:
-        return self._own_words.terms(selection)
 
     def _in_any_words(self, term: str, plainly: Callable[[], list[int]]) -> list[int]:
         """A term may be both, as the group S4 and Ser4 are. Neither may win in silence."""
@@ -180,12 +177,12 @@ class Residues(tuple[Residue, ...]):
         return next(iter(meanings.values()))
 
     def _own(self, kind: str, word: str) -> list[int]:
-        found = self._own_words.members(kind, word)
+        found = self.own_words.members(kind, word)
         if kind == GROUP:
             return found
         if len(set(self.chains[found])) > 1:
             raise _ambiguous(word, listed(self.ids[found], 8))
-        return found or self._between(word, partial(self._own_words.members, LABEL))
+        return found or self._between(word, partial(self.own_words.members, LABEL))
 
     def _plainly(self, term: str) -> list[int]:
         if len(chain := np.flatnonzero(self.chains == term.removesuffix(":"))):
@@ -276,8 +273,8 @@ class Residues(tuple[Residue, ...]):
         return found
 
     @cached_property
-    def _own_words(self) -> OwnWords:
-        printed = zip(self, self.spoken.tolist(), strict=True) if self.is_labelled else ()
+    def own_words(self) -> OwnWords:
+        printed = zip(self, self.spoken.tolist(), strict=True)
         return OwnWords((each.chain, each.label, each.groups, name) for each, name in printed)
 
     @cached_property

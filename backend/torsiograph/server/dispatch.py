@@ -43,6 +43,7 @@ _METHODS: dict[str, Callable[..., Answer]] = {
     "upload": receiving.upload,
     "match": receiving.match,
     "residues": receiving.residues,
+    "terms": receiving.terms,
     "draw": scenes.draw,
     "color": scenes.color,
     "disulfide_list": running.disulfide_list,

@@ -7,7 +7,9 @@ import msgspec
 import numpy as np
 
 from torsiograph.errors import InputError, SelectionError
+from torsiograph.io.labels.rows import read_rows
 from torsiograph.model.atoms import Atoms
+from torsiograph.model.own_words import OwnWords
 from torsiograph.server.molecules import ViewerMolecule
 from torsiograph.server.protocol import ProtocolError
 from torsiograph.server.requests import Answer, Request
@@ -71,6 +73,24 @@ def residues(
         what = "amino acid" if result is None else "residue of the result"
         raise SelectionError(f"The selection holds no {what} in {molecule.name}. Choose another.")
     return {"residues": ids, "selection": ",".join(ids.tolist())}
+
+
+def terms(
+    request: Request,
+    text: str,
+    result: str | None = None,
+    labels: str | None = None,
+    directory: str | None = None,
+) -> Answer:
+    """Lets a viewer tell the user's words from its own language of selections."""
+    if labels is not None:
+        rows = read_rows(locate(labels, directory))
+        words = OwnWords(("", row.label, row.groups, "") for row in rows)
+    elif result is not None:
+        words = request.workspace.result(locate(result, directory)).protein.residues.own_words
+    else:
+        words = OwnWords(())
+    return {"others": words.others(text)}
 
 
 def upload(request: Request, atoms: str, frames: str | None = None) -> Answer:
