@@ -1,8 +1,8 @@
 """Every check."""
 
-from validation import changes, conformations, edges, graphs, sampling, weights
+from validation import changes, conformations, edges, graphs, groups, sampling, weights
 
-MODULES = (edges, graphs, changes, sampling, weights, conformations)
+MODULES = (edges, graphs, groups, changes, sampling, weights, conformations)
 
 
 def all_checks():

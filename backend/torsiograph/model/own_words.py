@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 LABEL, GROUP = "label", "group"
-_PLAIN_TERM = r"[^,\s]+"
+_PLAIN_TERM = re.compile(r"[^,\s]+")
 
 
 class OwnWords:
@@ -22,13 +22,14 @@ class OwnWords:
         self._any_case: dict[tuple[str, str], list[int]] = defaultdict(list)
         for (kind, spelling), members in self._members.items():
             self._any_case[kind, spelling.casefold()] += members
+        spaced = (word for word in self._words if not _PLAIN_TERM.fullmatch(word))
+        words = "|".join(map(re.escape, sorted(spaced, key=len, reverse=True)))
+        whole = rf"(?:[^,\s]*:)?(?i:{words})(?![^,\s])|" if words else ""
+        self._term = re.compile(whole + _PLAIN_TERM.pattern)
 
     def terms(self, text: str) -> list[str]:
         """Commas and spaces part the terms, but not those within a word, as in `binding site`."""
-        spaced = (word for word in self._words if not re.fullmatch(_PLAIN_TERM, word))
-        if not (words := "|".join(map(re.escape, sorted(spaced, key=len, reverse=True)))):
-            return re.findall(_PLAIN_TERM, text)
-        return re.findall(rf"(?:[^,\s]*:)?(?i:{words})(?![^,\s])|{_PLAIN_TERM}", text)
+        return self._term.findall(text)
 
     def others(self, text: str) -> list[str]:
         """The terms that are none of these words."""

@@ -8,16 +8,9 @@ import pytest
 
 import torsiograph as tg
 from torsiograph.analyses.labels import group_sums
-from torsiograph.model.record import in_words_of
 from torsiograph.model.tables import records
 from torsiograph.numerics.statistics.false_discovery import q_values
-
-
-def grouped(result, members):
-    """`members` are each group's indices."""
-    residues = result.protein.residues
-    groups = [[name for name in members if i in members[name]] for i in range(len(residues))]
-    return in_words_of(result, residues.labelled([""] * len(residues), groups))
+from validation.groups import grouped
 
 
 def joins(row, members, i, j):

@@ -17,7 +17,7 @@ from torsiograph.model.protein import Protein
 from torsiograph.model.record import Record
 from torsiograph.model.tables import Table, row_count, take_rows
 from torsiograph.numerics.arrays import Indices, Mask
-from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE, q_values, simes
+from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE, q_by_family, simes
 
 _MOST_NAMED = 3
 _UNTESTED = f"{FINDING}nothing is summed, since these edges have no test."
@@ -35,7 +35,7 @@ def couplings(result: Record) -> tuple[Table | None, list[str]]:
     sizes, (rows, pair) = groups.sizes(DISTANT), groups.of(*residues.ends(edges))
     near = has_nodes[np.array(near_pairs(residues, DISTANT))].all(axis=0).sum()
     tested = math.comb(has_nodes.sum(), 2) - near
-    q = _q_of_groups(edges["q"], rows, pair, sizes / max(1, tested))
+    q = _q_of_groups(edges["q"], rows, pair, sizes / max(1, tested), groups.is_nested)
     weight = np.bincount(pair, edges.get("selected_weight", edges["weight"])[rows], len(groups))
     columns = {"edges": np.bincount(pair, minlength=len(groups)), "weight": weight}
     table, apart = _table(groups, sizes, columns, weight, q, "selected")
@@ -64,7 +64,7 @@ def changes(result: Record) -> tuple[Table | None, list[str]]:
     )
     columns = {"edges": np.bincount(pair, minlength=len(groups)), "gained": gained, "lost": lost}
     columns["difference"] = gained - lost
-    q = _q_of_groups(changed["q"], rows, pair, shares)
+    q = _q_of_groups(changed["q"], rows, pair, shares, np.zeros(len(groups), bool))
     table, _ = _table(groups, groups.sizes(1), columns, gained + lost, q, "changed")
     passing = take_rows(table, table["changed"])
     named = [
@@ -80,14 +80,16 @@ def _has_nodes(protein: Protein) -> Mask:
     return np.bincount(protein.nodes.residue, minlength=len(protein.residues)) > 0
 
 
-def _q_of_groups(q: NDArray, rows: Indices, pair: Indices, shares: NDArray) -> NDArray:
+def _q_of_groups(q: NDArray, rows: Indices, pair: Indices, shares: NDArray, apart: Mask) -> NDArray:
     """Whether a pair of groups holds more than false discoveries would put there.
 
     Of the n edges that pass at the rate q, about q n are false, and a pair of groups gets its
-    share of those. Simes's rule joins that bound over its edges.
+    share of those. Simes's rule joins that bound over its edges. Some pairs are tested `apart`,
+    since a group is nearly always coupled with itself, which must lend no credit to the rest.
     """
     false = q * np.searchsorted(np.sort(q), q, "right")
-    found = q_values(simes(false[rows], pair, shares), int(np.count_nonzero(shares)))
+    p = np.where(shares > 0, simes(false[rows], pair, shares), np.nan)
+    found = q_by_family(p, apart, np.bincount(apart[shares > 0]))
     best = np.ones(len(shares))
     np.minimum.at(best, pair, q[rows])
     return np.maximum(found, best)
