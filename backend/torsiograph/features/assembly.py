@@ -1,22 +1,22 @@
 """Puts a complex together that the periodic box has split, or spread over several images."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.features.inventory import MOST_COPIES
 from torsiograph.features.layout import Layout
-from torsiograph.model.amino_acids import ALPHA, WATER
-from torsiograph.numerics.arrays import Indices
+from torsiograph.model.amino_acids import WATER
+from torsiograph.model.molecules import in_core
+from torsiograph.numerics.arrays import Indices, Mask
 from torsiograph.numerics.geometry.boxes import make_whole, minimum_image
 
 # An atom, and the anchor beside which it is put.
 Link = tuple[int, int]
 
-# More copies of a molecule than this are solvent or a membrane.
-_MOST_COPIES = 24
 # In Å. What comes this close to a Cα as it stands is left where it is.
 TOUCHING = 10.0
 _ION_REACH, _LONGEST_BOND = 3.2, 1.9
@@ -36,11 +36,15 @@ class Contact:
 
 @dataclass(frozen=True, eq=False)
 class Companion:
-    """A cap, ligand, bound ion or nucleic acid: its atoms, and where the protein is nearest."""
+    """A cap, ligand, bound ion or nucleic acid: its atoms, and where the protein is nearest.
+
+    One that `is_included` is among the residues too.
+    """
 
     atoms: Indices
     link: Link
     touches: bool
+    is_included: bool
 
 
 class Assembly:
@@ -48,20 +52,26 @@ class Assembly:
 
     def __init__(self, layout: Layout, points: NDArray, box: NDArray) -> None:
         groups = layout.groups
-        alpha_of_group = groups.atom_named(ALPHA)
-        self.alphas = alpha_of_group[layout.residue_groups]
+        # The anchors of the residues that all else is put beside: Cα, or a nucleotide's C1'.
+        core = in_core(layout.protein.residues)
+        self.alphas = layout.anchor_atoms[core]
+        alpha_of_group = np.full(len(groups), -1)
+        alpha_of_group[layout.residue_groups] = layout.anchor_atoms
         own = np.flatnonzero(np.isin(groups.of_atom, layout.residue_groups))
         self.protein_atoms = own[np.argsort(groups.of_atom[own], kind="stable")]
-        links, self.contacts = _chains(layout, self.alphas, points, box)
+        links, self.contacts = _chains(layout, core, points, box)
+        branches, guests = _off_the_core(layout, core)
+        links += branches
         molecules, inner = _molecules(layout, self.protein_atoms, points, box)
         hanging = np.column_stack([own, alpha_of_group[groups.of_atom[own]]])
         self._tree = np.ascontiguousarray(np.vstack([np.array(links + inner, np.intp), hanging]))
         whole = np.array(points[None], np.float32)
         make_whole(whole, box[None], self._tree)
         self.companions = []
-        for atoms in molecules:
+        for number, atoms in enumerate([*molecules, *guests]):
             cost, atom, anchor = _closest(_probes(atoms), self.alphas, whole[0], box)
-            self.companions.append(Companion(atoms, (atom, anchor), cost < 2 * TOUCHING**2))
+            touches, is_included = cost < 2 * TOUCHING**2, number >= len(molecules)
+            self.companions.append(Companion(atoms, (atom, anchor), touches, is_included))
 
     def assemble(self, frames: NDArray[np.float32], boxes: NDArray) -> None:
         """In place. Frames may end before the last companions."""
@@ -100,11 +110,11 @@ def remaining_links(layout: Layout) -> Indices:
 
 
 def _chains(
-    layout: Layout, alphas: Indices, points: NDArray, box: NDArray
+    layout: Layout, core: Mask, points: NDArray, box: NDArray
 ) -> tuple[list[Link], list[Contact]]:
     """Links along the Cα atoms of each chain, and between chains where they touch."""
-    bonds = layout.protein.peptide_bonds
-    continues = np.isin(np.arange(len(alphas)), [b for a, b in bonds if b == a + 1])
+    bonds, alphas = layout.protein.peptide_bonds + layout.protein.links, layout.anchor_atoms[core]
+    continues = np.isin(np.flatnonzero(core), [b for a, b in bonds if b == a + 1])
     waiting = np.split(alphas, np.flatnonzero(~continues)[1:])
     links, contacts = [], []
     # For each waiting fragment: the cost, own atom and anchor of its best link so far.
@@ -125,13 +135,37 @@ def _chains(
     return links, contacts
 
 
+def _off_the_core(layout: Layout, core: Mask) -> tuple[list[Link], list[Indices]]:
+    """Links along the bonds of included sugars and ligands; the atoms of each that is free."""
+    anchors, placed = layout.anchor_atoms.tolist(), set(np.flatnonzero(core).tolist())
+    bonded = defaultdict(list)
+    for a, b in layout.protein.links:
+        bonded[a].append(b)
+        bonded[b].append(a)
+    links: list[Link] = []
+
+    def grown(residues: list[int]) -> list[int]:
+        placed.update(residues)
+        for residue in residues:
+            for other in set(bonded[residue]) - placed:
+                links.append((anchors[other], anchors[residue]))
+                placed.add(other)
+                residues.append(other)
+        return residues
+
+    grown(sorted(placed & bonded.keys()))
+    free = [grown([first]) for first in np.flatnonzero(~core).tolist() if first not in placed]
+    members = (map(layout.groups.members, layout.residue_groups[each]) for each in free)
+    return links, [np.concatenate(list(each)) for each in members]
+
+
 def _molecules(
     layout: Layout, protein_atoms: Indices, points: NDArray, box: NDArray
 ) -> tuple[list[Indices], list[Link]]:
     """The atoms of each companion, and the links within them. Bonded groups are one molecule."""
     groups, others = layout.groups, layout.others
     copies = Counter(groups.names[others].tolist())
-    rare = [name for name, count in copies.items() if count <= _MOST_COPIES and name not in WATER]
+    rare = [name for name, count in copies.items() if count <= MOST_COPIES and name not in WATER]
     wanted = np.isin(groups.names[others], rare) | (groups.atom_named(_NUCLEIC_ATOM)[others] >= 0)
     caps = [cap for cap, held in layout.caps.items() if held in layout.residue_groups]
     molecules: list[list[Indices]] = []

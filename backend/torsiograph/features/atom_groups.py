@@ -78,7 +78,10 @@ def group_atoms(atoms: Atoms) -> AtomGroups:
     starts |= changes(atoms.residue_name) & plain & np.roll(plain, 1)
     # Where numbers repeat, a second backbone nitrogen is the only sign of a new residue.
     nitrogens = np.flatnonzero((atoms.name == "N") & plain)
-    starts[nitrogens[~changes(np.cumsum(starts)[nitrogens])[: len(nitrogens)]]] = True
+    runs = np.cumsum(starts)
+    again = nitrogens[~changes(runs[nitrogens])[: len(nitrogens)]]
+    if len(again):  # a ligand's atoms may all be named by their element
+        starts[again[np.isin(runs[again], runs[atoms.name == ALPHA])]] = True
     home = _rejoin_strays(atoms, np.cumsum(starts) - 1, np.flatnonzero(starts))
     of_atom = home.copy()
 

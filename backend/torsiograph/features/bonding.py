@@ -13,7 +13,7 @@ from torsiograph.numerics.geometry.torsions import LONGEST_BOND, SHORTEST_BOND
 LONGEST_PEPTIDE_BOND = 2.0
 LONGEST_DISULFIDE = 2.5
 # Atoms that the topology bonds and a frame holds this far apart lie in different periodic images.
-_BOX_JUMP = 12.0
+BOX_JUMP = 12.0
 
 
 def soundest(preview: Chunk, nitrogens: Indices, alphas: Indices) -> Chunk:
@@ -24,7 +24,7 @@ def soundest(preview: Chunk, nitrogens: Indices, alphas: Indices) -> Chunk:
     return preview[0][best], preview[1][best]
 
 
-def peptide_partners(
+def chain_partners(
     preview: Chunk,
     topology: Topology,
     owners: Indices,
@@ -35,12 +35,12 @@ def peptide_partners(
     """For each of the `nitrogens` that has one, the atom among `carbons` that it is bonded to.
 
     `neighbours` are the (carbon, nitrogen) pairs that follow one another in the file. Two atoms
-    with the same entry in `owners` are never partners.
+    with the same entry in `owners` are never partners. In a nucleic acid, they are O3' and P.
     """
     distances = image_distances(*preview, *neighbours.T)
     bonded = (distances <= LONGEST_PEPTIDE_BOND).any(axis=0)
     # Frames wrapped residue by residue must fail the bond check, and not pass for a broken chain.
-    bonded |= (distances[0] > _BOX_JUMP) & _declared(topology, neighbours)
+    bonded |= (distances[0] > BOX_JUMP) & _declared(topology, neighbours)
     partners = dict(neighbours[bonded, ::-1].tolist())
     free_carbons = np.setdiff1d(carbons, neighbours[bonded, 0])
     free_nitrogens = np.setdiff1d(nitrogens, neighbours[bonded, 1])

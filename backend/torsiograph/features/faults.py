@@ -8,6 +8,7 @@ from torsiograph.features.layout import Layout
 from torsiograph.io.sources import Chunk, FrameSource
 from torsiograph.messages import counted, listed, option
 from torsiograph.model.amino_acids import BACKBONE_ATOMS
+from torsiograph.model.molecules import in_peptides
 from torsiograph.numerics.geometry import boxes
 from torsiograph.numerics.geometry.torsions import LONGEST_BOND, SHORTEST_BOND
 
@@ -56,7 +57,8 @@ def check_lasting_bonds(source: FrameSource, preview: Chunk, layout: Layout) -> 
     """
     backbone = np.column_stack([layout.groups.atom_named(name) for name in BACKBONE_ATOMS])
     # These are checked even where no dihedral has them: a wrong C or N looks like a gap.
-    paths = backbone[layout.residue_groups], layout.quadruples[:, :3], layout.quadruples[:, 1:]
+    amino_acids = layout.residue_groups[in_peptides(layout.protein.residues)]
+    paths = backbone[amino_acids], layout.quadruples[:, :3], layout.quadruples[:, 1:]
     pairs = np.vstack([path[:, start : start + 2] for path in paths for start in (0, 1)])
     pairs = pairs[(pairs >= 0).all(axis=1)]
     pairs = pairs[np.unique(pairs @ [len(layout.topology.atoms), 1], return_index=True)[1]]

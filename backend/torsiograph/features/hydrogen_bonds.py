@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from torsiograph.features.flexibility import frames_of_replicates
+from torsiograph.model.molecules import in_peptides
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices, Mask
@@ -37,17 +38,19 @@ class HydrogenBonds:
 
 def has_hydrogens(protein: Protein) -> bool:
     structure = protein.require_structure()
-    return 2 * structure.atoms.is_hydrogen[structure.residue >= 0].sum() > len(protein.residues)
+    amino = in_peptides(protein.residues)
+    return 2 * structure.atoms.is_hydrogen[np.append(amino, False)[structure.residue]].sum() > amino.sum()
 
 
 def hydrogen_bonds(protein: Protein, *, by_hydrogens: bool) -> HydrogenBonds:
-    """Every bond between two residues that any kept frame has."""
+    """Every bond between two amino acids that any kept frame has."""
     structure = protein.require_structure()
     count = np.count_nonzero(structure.residue >= 0)
     frames = structure.frames[:, :count]
     names, element = structure.atoms.name[:count], structure.atoms.elements[:count]
     codes = np.array(list(protein.residues.sequence))[structure.residue[:count]]
-    nitrogen, oxygen = element == "N", element == "O"
+    amino = in_peptides(protein.residues)[structure.residue[:count]]
+    nitrogen, oxygen = (element == "N") & amino, (element == "O") & amino
     acceptors = np.flatnonzero(oxygen | (nitrogen & (codes == "H") & (names != "N")))
     if by_hydrogens:
         probes = np.flatnonzero(structure.atoms.is_hydrogen[:count])
@@ -56,7 +59,7 @@ def hydrogen_bonds(protein: Protein, *, by_hydrogens: bool) -> HydrogenBonds:
         donors, reach, angle = bonded, HYDROGEN_REACH, HYDROGEN_ANGLE
     else:
         proline = (codes == "P") & (names == "N")
-        probes = np.flatnonzero((nitrogen & ~proline) | np.isin(names, _HYDROXYLS))
+        probes = np.flatnonzero((nitrogen & ~proline) | (np.isin(names, _HYDROXYLS) & amino))
         bonded = _bonded(frames[0], probes, element == "C", 2, _BOND_TO_CARBON)
         donors, reach, angle = probes[:, None], DONOR_REACH, DONOR_ANGLE
 

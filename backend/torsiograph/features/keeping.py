@@ -46,7 +46,7 @@ def keep_structure(
     points, box = kept.reference if first == kept.origin else _whole_system(layout, runs, first)
     kept.assembly.assemble(points, box)
 
-    companions = [each.atoms for each in kept.assembly.companions if kept.is_near(each, points[0])]
+    companions = [each.atoms for each in kept.companions if kept.is_near(each, points[0])]
     atoms = np.concatenate([kept.assembly.protein_atoms, *companions])
     residue_of_group = np.full(len(layout.groups) + 1, -1)
     residue_of_group[layout.residue_groups] = np.arange(len(layout.residue_groups))
@@ -76,7 +76,8 @@ class _KeptFrames:
         self._layout, self.origin = layout, origin
         self.reference = points, box = _whole_system(layout, runs, origin)
         self.assembly = assembly = Assembly(layout, points[0], box[0])
-        molecules = [each.atoms for each in assembly.companions]
+        self.companions = [each for each in assembly.companions if not each.is_included]
+        molecules = [each.atoms for each in self.companions]
         end = max(each.max() for each in [assembly.protein_atoms, *molecules] if len(each) > 1)
         followed = takewhile(lambda atoms: atoms.max() <= end + _TRAILING_ATOMS, molecules)
         self.atoms = np.concatenate([assembly.protein_atoms, *followed])
@@ -159,7 +160,7 @@ def _without_jumps(
     if sound.all():
         return sound, []
     contact = kept.assembly.contacts[int(jumps.sum(axis=1).argmax())]
-    ends = np.isin(kept.assembly.alphas, contact.chain[[0, -1]])
+    ends = np.isin(layout.anchor_atoms, contact.chain[[0, -1]])
     seen = (
         f"In {runs[kept.replicate[sound.argmin()]].name}, the chain "
         f"{'–'.join(layout.protein.residues.ids[ends])} jumps to another periodic image in "

@@ -11,13 +11,14 @@ from torsiograph.errors import InputError, SelectionError
 from torsiograph.features import bonding
 from torsiograph.features.atom_groups import AtomGroups, group_atoms
 from torsiograph.features.naming import name_residues
-from torsiograph.features.remarks import layout_notes
 from torsiograph.features.templates import protein_dihedrals, quadruples_of
 from torsiograph.io.sources import Chunk, Topology
 from torsiograph.model import amino_acids
 from torsiograph.model.amino_acids import ALPHA, BACKBONE_ATOMS
+from torsiograph.model.molecules import in_peptides
 from torsiograph.model.nodes import Nodes
-from torsiograph.model.protein import Protein
+from torsiograph.model.protein import Protein, atoms_by_name
+from torsiograph.model.residues import Residues
 from torsiograph.numerics.arrays import Indices
 
 Bonds = tuple[tuple[int, int], ...]
@@ -47,11 +48,13 @@ class Layout:
         For two groups with a cap between them, such as GFP's chromophore, the groups that lead from
         one to the other.
     others : int array
-        The groups that are neither amino acids nor caps.
+        The groups that are neither residues nor caps.
     notes : tuple of str
         On anything that was skipped or decided.
     is_whole : bool
         False once `select` has left residues out.
+    include : tuple of str
+        What was taken in beside the amino acids, such as ``ligands``. Its residues follow theirs.
 
     Examples
     --------
@@ -69,6 +72,13 @@ class Layout:
     others: Indices
     notes: tuple[str, ...]
     is_whole: bool = True
+    include: tuple[str, ...] = ()
+
+    @cached_property
+    def anchor_atoms(self) -> Indices:
+        """The atom that stands for each residue."""
+        anchors, groups = self.protein.residues.anchors, self.residue_groups
+        return atoms_by_name(anchors, groups, self.groups.atom_named)
 
     @cached_property
     def leading_atoms(self) -> int:
@@ -110,8 +120,11 @@ class Layout:
         if text is None:
             return self
         residues, dihedrals = selected(self.protein, text, self.topology.name)
+        dropped = ~in_peptides(self.protein.residues)
+        dropped[residues] = False
         return replace(
             self,
+            others=np.union1d(self.others, self.residue_groups[dropped]),
             protein=self.protein.take(residues, dihedrals),
             residue_groups=self.residue_groups[residues],
             quadruples=self.quadruples[dihedrals],
@@ -134,7 +147,18 @@ def selected(protein: Protein, text: str, name: str) -> tuple[Indices, Indices]:
 
 
 def lay_out(topology: Topology, preview: Chunk) -> Layout:
-    """`preview` is a few frames of every atom, the first frame first."""
+    """The protein alone. `preview` is a few frames of every atom, the first frame first."""
+    layout, _ = lay_out_any_protein(topology, preview)
+    if not len(layout.residue_groups):
+        raise InputError(
+            f"{topology.name} holds no protein: there is no chain of amino acids with the atoms "
+            "N, CA and C. Give a system that has one."
+        )
+    return layout
+
+
+def lay_out_any_protein(topology: Topology, preview: Chunk) -> tuple[Layout, Chunk]:
+    """A layout that may have no residues, and the frames of `preview` that are not junk."""
     groups = group_atoms(topology.atoms)
     nitrogen, alpha, carbon = (groups.atom_named(name) for name in BACKBONE_ATOMS)
     complete = (nitrogen >= 0) & (alpha >= 0) & (carbon >= 0)
@@ -145,8 +169,10 @@ def lay_out(topology: Topology, preview: Chunk) -> Layout:
     carbon_of = _peptide_bonds(topology, preview, groups, candidates, carbon, nitrogen)
 
     named = _residue_atoms(groups, candidates, carbon_of)
-    if not named:
-        raise _no_protein(topology)
+    if not named or not complete.any():
+        nothing, none = Protein(Residues(), protein_dihedrals([])), np.empty((0, 4), np.intp)
+        everything = np.arange(len(groups))
+        return Layout(topology, groups, nothing, none[:, 0], none, {}, {}, everything, ()), preview
     members = np.array(list(named), np.intp)
     bonds, caps, linkers = _bonds_and_caps(groups, members, carbon_of)
     codes = [amino_acids.parent_code(str(groups.names[group]), named[group]) for group in named]
@@ -155,12 +181,14 @@ def lay_out(topology: Topology, preview: Chunk) -> Layout:
     linked = np.isin(members, [after for _, after in linkers])
     residues, notes = name_residues(firsts, codes, continues, linked)
     dihedrals, quadruples = _dihedral_table(topology, list(named.values()), codes, carbon_of)
-    protein = Protein(residues, dihedrals, bonds, disulfides(preview, groups, members, codes))
+    links = tuple(sorted(tuple(np.searchsorted(members, ends).tolist()) for ends in linkers))
+    bridges = disulfides(preview, groups, members, codes)
+    protein = Protein(residues, dihedrals, bonds, bridges, links=links)
     others = np.setdiff1d(np.arange(len(groups)), [*named, *caps])
-    notes += layout_notes(protein, groups, members, linkers, others)
-    return Layout(
+    layout = Layout(
         topology, groups, protein, members, quadruples, caps, linkers, others, tuple(notes)
     )
+    return layout, preview
 
 
 def disulfides(preview: Chunk, groups: AtomGroups, members: Indices, codes: Sequence[str]) -> Bonds:
@@ -256,7 +284,7 @@ def _peptide_bonds(
     # A bond within a cap is no peptide bond, and may well be the shorter.
     owners = -1 - np.arange(len(topology.atoms))
     owners[loose] = groups.of_atom[loose]
-    return bonding.peptide_partners(
+    return bonding.chain_partners(
         preview,
         topology,
         owners,
@@ -275,12 +303,3 @@ def _require_atomistic(topology: Topology, groups: AtomGroups, complete: NDArray
             f"{topology.name} is coarse-grained or has only C-alpha atoms: its amino acids lack "
             "the backbone atoms N, CA and C. Give an all-atom or heavy-atom simulation."
         )
-    if not complete.any():
-        raise _no_protein(topology)
-
-
-def _no_protein(topology: Topology) -> InputError:
-    return InputError(
-        f"{topology.name} holds no protein: there is no chain of amino acids with the atoms "
-        "N, CA and C. Give a system that has one."
-    )

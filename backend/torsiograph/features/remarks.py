@@ -5,31 +5,64 @@ from collections import Counter
 import numpy as np
 
 from torsiograph.features.atom_groups import AtomGroups
-from torsiograph.messages import counted, listed
+from torsiograph.features.layout import Layout
+from torsiograph.messages import Message, counted, listed, option, residue
 from torsiograph.model import amino_acids
 from torsiograph.model.protein import Protein
-from torsiograph.numerics.arrays import Indices
+
+_NOUNS = {"nucleic": "nucleotide", "glycans": "linked sugar", "ligands": "ligand"}
 
 
-def layout_notes(
-    protein: Protein,
-    groups: AtomGroups,
-    members: Indices,
-    linkers: dict[tuple[int, int], list[int]],
-    others: Indices,
-) -> list[str]:
-    """`members` are the groups of the residues."""
-    notes, ids = [], dict(zip(members.tolist(), protein.residues.ids.tolist(), strict=True))
-    if counts := Counter(groups.names[others].tolist()):
-        molecules = listed([f"{count:,} {name}" for name, count in counts.most_common()], 10)
-        notes.append(f"Left out what is not protein: {molecules}.")
-    if linkers:
+def left_out_notes(layout: Layout, offers: list[str]) -> list[str]:
+    """`offers` are the choices of `include` that would take in more."""
+    if not (counts := Counter(layout.groups.names[layout.others].tolist())):
+        return []
+    molecules = listed([f"{count:,} {name}" for name, count in counts.most_common()], 10)
+    note = f"Left out{' what is not protein' * (not layout.include)}: {molecules}."
+    if not offers:
+        return [note]
+    asked = option("include", ",".join([*layout.include, *offers]))
+    return [Message(note, " To analyse more of the complex, add ", asked, ".")]
+
+
+def include_notes(protein: Protein, found: dict[str, list[int]]) -> list[str]:
+    """`found` has the residues that each choice of `include` gave."""
+    notes: list[str] = []
+    nodes = np.bincount(protein.nodes.residue, minlength=len(protein.residues))
+    for choice, members in found.items():
+        if not members:
+            notes.append(f"Found no {_NOUNS[choice]} to include.")
+        elif choice == "ligands":
+            told = (
+                Message(
+                    residue(protein.residues[i].id), f" with {counted(nodes[i], 'rotatable bond')}"
+                )
+                for i in members
+            )
+            notes.append(Message("Included ", listed(told, 6), "."))
+        else:
+            dihedrals = counted(nodes[members].sum(), "dihedral")
+            notes.append(f"Included {counted(len(members), _NOUNS[choice])} with {dihedrals}.")
+    return notes
+
+
+def layout_notes(layout: Layout, *, with_linkers: bool) -> list[str]:
+    """On the layout of a protein alone."""
+    protein, groups, members = layout.protein, layout.groups, layout.residue_groups
+    ids = dict(zip(members.tolist(), protein.residues.ids.tolist(), strict=True))
+    linkers = layout.linkers
+    notes: list[str] = []
+    if linkers and with_linkers:
         inside = [
             f"{_named(groups, between)} (between {ids[before]} and {ids[after]})"
             for (before, after), between in sorted(linkers.items())
         ]
         notes.append(
-            f"Part of the chain, but no amino acid, so with no dihedrals: {listed(inside, 4)}."
+            Message(
+                "Part of the chain, but no amino acid, so with dihedrals only under ",
+                option("include", "ligands"),
+                f": {listed(inside, 4)}.",
+            )
         )
     if gaps := _gaps(protein, {f"{ids[before]} and {ids[after]}" for before, after in linkers}):
         notes.append(f"No dihedral spans the missing peptide bond between {listed(gaps, 4)}.")

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.model.amino_acids import BACKBONE_ATOMS
+from torsiograph.model.molecules import in_peptides
 from torsiograph.model.protein import Protein
 
 HELIX, STRAND, COIL, UNKNOWN = "H", "E", "C", "?"
@@ -21,6 +22,7 @@ def secondary_structure(protein: Protein) -> NDArray[np.str_]:
     frames = frames[:: 1 + int(len(frames) * len(protein.residues) ** 2 / _MOST_PAIRS)]
     backbone = {name: protein.atoms_named(name) for name in BACKBONE_ATOMS}
     backbone["O"] = carbonyl_oxygens(protein)
+    backbone = {name: np.where(in_peptides(protein.residues), each, -1) for name, each in backbone.items()}
     if not has_oxygens(protein):
         return np.full((len(frames), len(protein.residues)), UNKNOWN)
     topology, atoms = mdtraj.Topology(), []
@@ -46,7 +48,8 @@ def share_of(classes: NDArray[np.str_], letter: str) -> NDArray[np.float64]:
 
 def has_oxygens(protein: Protein) -> bool:
     """A trajectory of the backbone alone may have only N, Cα and C."""
-    return bool(2 * (carbonyl_oxygens(protein) >= 0).sum() >= len(protein.residues))
+    found = carbonyl_oxygens(protein)[in_peptides(protein.residues)] >= 0
+    return bool(found.any() and found.mean() >= 0.5)
 
 
 def carbonyl_oxygens(protein: Protein) -> NDArray[np.intp]:

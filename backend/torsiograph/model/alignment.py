@@ -1,6 +1,7 @@
 """Which residue of one structure is which residue of another."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.errors import InputError
+from torsiograph.model.molecules import BASES, in_peptides, in_polymers
 from torsiograph.model.residues import Residues
 from torsiograph.numerics import sequences
 from torsiograph.numerics.arrays import Indices
@@ -22,7 +24,8 @@ _SAME_NAME_BONUS, _EQUALLY_GOOD = 0.25, 0.1
 class Matching:
     """Residue `first[k]` of one table is residue `second[k]` of the other; `first` ascends.
 
-    `mutated` marks the pairs of different amino acids. `by_id` says that every pair shares its id.
+    `mutated` marks the pairs of different amino acids. `by_id` says that every pair in a chain
+    shares its id.
     """
 
     first: Indices
@@ -49,7 +52,7 @@ def match_residues(
     """Match chain by chain: by number where the sequence bears it out, or else by alignment.
 
     Unrelated proteins and ambiguous chains are refused. `names` are for those messages, and `cure`
-    tells how to settle an ambiguity.
+    tells how to settle an ambiguity. Sugars and ligands have no sequence, and match by name.
     """
     chains_a, chains_b = _chains(a), _chains(b)
     namesakes = [_by_number(x, y) for x in chains_a for y in chains_b if x.name == y.name]
@@ -63,16 +66,17 @@ def match_residues(
         and not any(pair.overlaps(done) for done in pairs)
     ]
     pairs += _choose(candidates, names, cure)
-    if not pairs:
+    molecules = _same_molecules(a, b, pairs)
+    if not pairs and (chains_a or not len(molecules[0])):
         raise InputError(
             f"{names[0]} ({_outline(a)}) and {names[1]} ({_outline(b)}) are unrelated: they share "
             "no chain, by residue ids or by sequence. Give two states of one protein."
         )
-    first = np.concatenate([pair.a.indices[pair.places_a] for pair in pairs])
-    second = np.concatenate([pair.b.indices[pair.places_b] for pair in pairs])
-    mutated = np.concatenate([pair.mutated for pair in pairs])
+    first = np.concatenate([*(pair.a.indices[pair.places_a] for pair in pairs), molecules[0]])
+    second = np.concatenate([*(pair.b.indices[pair.places_b] for pair in pairs), molecules[1]])
+    mutated = np.concatenate([*(pair.mutated for pair in pairs), np.zeros(len(molecules[0]), bool)])
     order = np.argsort(first)
-    by_id = np.array_equal(a.ids[first], b.ids[second])
+    by_id = bool((a.ids[first] == b.ids[second])[in_polymers(a)[first]].all())
     return Matching(first[order], second[order], mutated[order], by_id)
 
 
@@ -136,15 +140,40 @@ class _Pairing:
 
 
 def _chains(residues: Residues) -> list[_Chain]:
-    chains = []
-    for name in dict.fromkeys(residues.chains.tolist()):
-        indices = np.flatnonzero(residues.chains == name)
+    chains, peptides = [], in_peptides(residues)
+    sorts = peptides, in_polymers(residues) & ~peptides
+    named = [(name, sort) for sort in sorts for name in dict.fromkeys(residues.chains[sort].tolist())]
+    for name, sort in named:
+        indices = np.flatnonzero((residues.chains == name) & sort)
         members = [residues[index] for index in indices]
         steps = np.diff([each.position for each in members], prepend=members[0].position)
         codes = np.array([each.code for each in members])
         numbers = np.array([f"{each.number}{each.icode}" for each in members])
         chains.append(_Chain(name, indices, codes, numbers, steps > 1))
     return chains
+
+
+def _same_molecules(a: Residues, b: Residues, pairs: list[_Pairing]) -> Indices:
+    """2 × pairs: the sugars and ligands of one name, with one id or else in file order.
+
+    Where their numbers differ, in all and on each chain, nothing tells which copy is which.
+    """
+    chain_in_b = {pair.a.name: pair.b.name for pair in pairs}
+    own_a, own_b = (np.flatnonzero(~in_polymers(each)).tolist() for each in (a, b))
+    found: dict[int, int] = {}
+    for key in (
+        lambda each, chain: (each.name, chain, each.number, each.icode),
+        lambda each, chain: (each.name, chain),
+        lambda each, chain: each.name,
+    ):
+        copies: dict[object, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for index in sorted(set(own_a) - found.keys()):
+            copies[key(a[index], chain_in_b.get(a[index].chain, a[index].chain))][0].append(index)
+        for index in sorted(set(own_b) - set(found.values())):
+            copies[key(b[index], b[index].chain)][1].append(index)
+        for here, there in copies.values():
+            found |= zip(here, there, strict=True) if len(here) == len(there) else ()
+    return np.array(list(found.items()), np.intp).reshape(-1, 2).T
 
 
 def _by_number(a: _Chain, b: _Chain) -> _Pairing:
@@ -155,6 +184,9 @@ def _best_pairing(a: _Chain, b: _Chain) -> _Pairing:
     numbered = _by_number(a, b)
     if numbered.is_complete or (a.codes == UNKNOWN).all() or (b.codes == UNKNOWN).all():
         return numbered
+    if a.codes[0] in BASES and len(a.codes) == len(b.codes):
+        # With four letters, a shift can fit a mutated strand better by chance.
+        return _Pairing(a, b, *np.indices((2, len(a.codes)))[1])
     aligned = _Pairing(a, b, *sequences.align(a.codes, b.codes, a.breaks, b.breaks))
     return aligned if aligned.score > numbered.score else numbered
 

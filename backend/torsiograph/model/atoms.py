@@ -64,3 +64,8 @@ class Atoms:
     @cached_property
     def is_hydrogen(self) -> NDArray[np.bool_]:
         return np.isin(self.elements, ("H", "D"))
+
+
+def with_primes(name: str) -> str:
+    """Old files write a sugar's C1' as C1*."""
+    return name.replace("*", "'")

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from torsiograph.errors import ArgumentError
 from torsiograph.numerics.arrays import Indices, Mask
 
-BACKBONE, SIDE_CHAIN = "backbone", "sidechain"
+# A nucleotide's χ counts as its side chain.
+BACKBONE, SIDE_CHAIN, OF_LIGAND, OF_GLYCAN = "backbone", "sidechain", "ligand", "glycan"
 
 
 class NodeKind(NamedTuple):
@@ -38,6 +39,8 @@ class Nodes:
         In degrees: 360, or 180 where a flip only swaps two like atoms.
     anchor : (n,) str array
         The name of the atom on which the node's edges end.
+    atoms : (n,) str array or None
+        The names of its four atoms, such as ``N-CA-CB-CG``, if more than φ, ψ and χ were read.
 
     Examples
     --------
@@ -51,6 +54,7 @@ class Nodes:
     kind: Indices
     period: NDArray[np.int64]
     anchor: NDArray[np.str_]
+    atoms: NDArray[np.str_] | None = None
 
     def __len__(self) -> int:
         return len(self.residue)
@@ -68,7 +72,12 @@ class Nodes:
     @property
     def is_backbone(self) -> Mask:
         """Which nodes belong to the backbone."""
-        return np.array([kind.part == BACKBONE for kind in self.kinds])[self.kind]
+        return self.parts == BACKBONE
+
+    @property
+    def parts(self) -> NDArray[np.str_]:
+        """For each node: ``backbone``, ``sidechain``, ``ligand`` or ``glycan``."""
+        return np.array([kind.part for kind in self.kinds])[self.kind]
 
     @property
     def symmetric(self) -> Mask:
@@ -161,4 +170,6 @@ class Nodes:
         Nodes
         """
         columns: tuple[NDArray, ...] = self.residue, self.kind, self.period, self.anchor
-        return Nodes(self.kinds, *(column[indices] for column in columns))
+        atoms = None if self.atoms is None else self.atoms[indices]
+        residue, kind, period, anchor = (column[indices] for column in columns)
+        return Nodes(self.kinds, residue, kind, period, anchor, atoms)

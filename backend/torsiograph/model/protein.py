@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torsiograph.errors import InputError
 from torsiograph.messages import counted
 from torsiograph.model.atoms import Atoms
+from torsiograph.model.molecules import in_peptides
 from torsiograph.model.nodes import Nodes
 from torsiograph.model.residues import Residues
 from torsiograph.model.tables import Table
@@ -25,10 +26,10 @@ class Structure:
     Attributes
     ----------
     atoms : Atoms
-        Arrays of each atom's `name`, `element`, `chain` and so on. The protein's come first, then
-        those of caps and ligands.
+        Arrays of each atom's `name`, `element`, `chain` and so on. The residues' come first, then
+        those of caps and of molecules that were not included.
     residue : (atoms,) int array
-        An index in the protein's residues, or -1 for a cap or a ligand.
+        An index in the protein's residues, or -1 for those others.
     coordinates : (atoms, 3) array
         The first frame.
     frames : (frames, atoms, 3) array
@@ -84,7 +85,8 @@ class Protein:
     Attributes
     ----------
     residues : Residues
-        A tuple in file order, with arrays of their `ids` and `names`, and their `sequence`.
+        A tuple in file order, with arrays of their `ids` and `names`, and their `sequence`. Any
+        nucleotides, sugars and ligands that were included follow the amino acids.
         ``find("CYS14")`` gives one index, and ``select("A:10-50,B")`` several.
     nodes : Nodes
         Its dihedrals.
@@ -92,6 +94,9 @@ class Protein:
         Pairs of residue indices. A peptide bond runs from the C to the N.
     structure : Structure or None
         None if the angles came as bare arrays, or the result was pooled.
+    links : tuple of (int, int)
+        Residues that are joined otherwise: along a nucleic acid, by a sugar's or a ligand's
+        covalent bond, or across what lies within a chain and is no residue.
 
     Examples
     --------
@@ -105,6 +110,7 @@ class Protein:
     peptide_bonds: ResiduePairs = ()
     disulfides: ResiduePairs = ()
     structure: Structure | None = None
+    links: ResiduePairs = ()
 
     @property
     def dihedrals(self) -> Nodes:
@@ -227,7 +233,10 @@ class Protein:
         kept = self.nodes.take(dihedrals)
         structure = self.structure
         if structure is not None:
-            atoms = np.flatnonzero((renumbered[structure.residue] >= 0) | (structure.residue < 0))
+            # A ligand that is dropped stays in the structure, as if it had never been included.
+            stays = np.append(~in_peptides(self.residues), True)[structure.residue]
+            is_own = renumbered[structure.residue] >= 0
+            atoms = np.r_[np.flatnonzero(is_own), np.flatnonzero(stays & ~is_own)]
             structure = replace(
                 structure,
                 atoms=structure.atoms.take(atoms),
@@ -241,6 +250,7 @@ class Protein:
             surviving(self.peptide_bonds),
             surviving(self.disulfides),
             structure,
+            surviving(self.links),
         )
 
 

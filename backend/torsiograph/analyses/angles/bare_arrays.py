@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.errors import InputError
-from torsiograph.features.templates import PROTEIN_KINDS, protein_dihedrals
+from torsiograph.features.templates import NAMED_KINDS, protein_dihedrals
 from torsiograph.model.protein import Protein
 from torsiograph.model.residues import Residue, Residues
 from torsiograph.numerics import turns
@@ -15,7 +15,7 @@ from torsiograph.runtime import paging
 
 
 def protein_from(labels: Sequence[tuple[str, str]]) -> Protein:
-    kinds = {kind.name: kind for kind in PROTEIN_KINDS}
+    kinds = {kind.name: kind for kind in NAMED_KINDS}
     seen: set[tuple[str, str]] = set()
     for label in labels:
         if isinstance(label, str) or len(label) != 2:

@@ -1,6 +1,6 @@
 """Angles that were read before, as replicates or parts of one run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -9,9 +9,9 @@ import numpy as np
 
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.angles.rows import RowChoice
-from torsiograph.errors import InputError
+from torsiograph.errors import ArgumentError, InputError
 from torsiograph.io.joining import joined_angles
-from torsiograph.messages import counted
+from torsiograph.messages import Message, counted, option
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.record import made_from
 
@@ -81,6 +81,17 @@ def side_by_side(
         times=times,
     )
     return made_from(angles, *results), breaks
+
+
+def require_included(settings: Mapping[str, Any], wanted: Sequence[str]) -> None:
+    """A result keeps no coordinates to measure more in."""
+    own = settings.get("include")
+    if wanted and ",".join(wanted) != own:
+        raise ArgumentError(
+            "These angles were read ",
+            Message("with ", option("include", own)) if own else "with nothing included",
+            ". To change that, give the topology and the trajectories.",
+        )
 
 
 def _resampling(results: Sequence[Angles]) -> dict[str, Any]:

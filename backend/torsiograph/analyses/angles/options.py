@@ -44,6 +44,13 @@ class Frames:
         str | None,
         Option("residues to analyse, such as A or A:10-50,B", role="residues", title="Residues"),
     ] = None
+    include: Annotated[
+        str | None,
+        Option(
+            "more dihedrals as nodes: any of nucleic, ligands, glycans and omega, with commas",
+            metavar="LIST",
+        ),
+    ] = None
     start: Annotated[int | None, Option("first frame of each replicate, from 0")] = None
     stop: Annotated[int | None, Option("frame to stop before")] = None
     stride: Annotated[int, Option("use every Nth frame", metavar="N")] = 1
@@ -111,6 +118,7 @@ class Frames:
                 self.trajectories,
                 join=self.join,
                 select=self.select,
+                include=self.include,
                 start=self.start,
                 stop=self.stop,
                 stride=self.stride,

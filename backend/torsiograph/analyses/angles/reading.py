@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from torsiograph.analyses.angles.combining import combine, side_by_side
+from torsiograph.analyses.angles.combining import combine, require_included, side_by_side
 from torsiograph.analyses.angles.result import Angles, angles_of
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.analyses.result import Result, load
 from torsiograph.errors import ArgumentError, InputError
+from torsiograph.features.complexes import included, lay_out_complex
 from torsiograph.features.keeping import keep_structure
-from torsiograph.features.layout import lay_out, selected
+from torsiograph.features.layout import selected
 from torsiograph.features.measuring import Run, measure, no_frames
 from torsiograph.features.replicates import require_same_disulfides
 from torsiograph.io.joining import joined_sources, unjoined_notes
@@ -45,6 +46,7 @@ def read_angles(
     *,
     join: bool = False,
     select: str | None = None,
+    include: str | Sequence[str] | None = None,
     start: int | None = None,
     stop: int | None = None,
     stride: int = 1,
@@ -73,6 +75,9 @@ def read_angles(
         Whether the trajectories are parts of one run.
     select : str, optional
         The residues to keep, such as ``A`` or ``A:10-50,B``.
+    include : str or sequence of str, optional
+        More dihedrals: any of ``nucleic``, ``ligands``, ``glycans`` and ``omega``. A system with
+        no protein takes ``nucleic`` by itself.
     start, stop, stride : int, optional
         A slice of each replicate's frames, counting from 0.
     fold : bool, optional
@@ -118,6 +123,7 @@ def read_angles(
     """
     if stride < 1:
         raise ArgumentError(f"stride is {stride}. Give 1 or more.")
+    more = included(include)
     single = (
         is_path(trajectories)
         or hasattr(trajectories, "xyz")
@@ -157,6 +163,7 @@ def read_angles(
     with parallel.using(jobs=jobs, scheduler=scheduler):
         if any(map(_is_result, inputs)):
             angles = _from_results(inputs, join, select, frames, fold, given, conformation, words)
+            require_included(angles.settings, more)
         else:
             system, sources = open_system(inputs[0], inputs[1:])
             angles = read_system(
@@ -164,6 +171,7 @@ def read_angles(
                 sources,
                 join=join,
                 select=select,
+                include=more,
                 frames=frames,
                 fold=fold is not False,
                 weights=given,
@@ -181,6 +189,7 @@ def read_system(
     *,
     join: bool = False,
     select: str | None = None,
+    include: tuple[str, ...] = (),
     frames: slice = slice(None),
     fold: bool = True,
     weights: "GivenWeights | None" = None,
@@ -196,7 +205,7 @@ def read_system(
     if weights is not None:
         # Weights that do not fit are refused before the frames are measured.
         weights.of_trajectories(runs, sources, counts)
-    layout = lay_out(topology, runs[0].preview(len(topology.atoms)))
+    layout = lay_out_complex(topology, runs[0].preview(len(topology.atoms)), include)
     label_notes: list[str] = []
     if labels is not None:
         residues, label_notes = labels.apply(layout.protein.residues)
@@ -217,7 +226,8 @@ def read_system(
         replace(layout.protein, structure=structure),
         turns,
         inputs={"topology": topology.name, "replicates": names},
-        settings={"join": join, "select": select, **_slice_settings(frames), "fold": fold},
+        settings={"join": join, "select": select, **_slice_settings(frames), "fold": fold}
+        | ({"include": ",".join(layout.include)} if layout.include else {}),
         notes=notes,
         frame_numbers=[run.frame_numbers for run in sound_runs],
         times=[run.times for run in sound_runs],
@@ -318,7 +328,7 @@ def _read_like(earlier: Angles, name: str, files: list[Any]) -> Angles:
                 "here. Give it too, before the trajectories."
             )
         files = [found[0], *files]
-    reading = ("select", "start", "stop", "stride", "fold", "timestep")
+    reading = ("select", "include", "start", "stop", "stride", "fold", "timestep")
     settings = {option: value for option, value in earlier.settings.items() if option in reading}
     if settings.get("select") and (residues := earlier.protein.residues).is_labelled:
         settings["select"] = ",".join(residues.ids)  # the files do not know its words

@@ -39,7 +39,8 @@ DIHEDRALS = TableSchema(
     {
         "index": "its row or column in the arrays, from 0",
         **RESIDUE,
-        "kind": "phi, psi, or chi1 to chi5",
+        "kind": "phi, psi, or chi1 to chi5; or a kind that `include` adds",
+        "atoms": "the names of its four atoms, if anything was included",
         "period": Column("360, or 180 where a symmetric group is folded", "°"),
         "mean": Column("the circular mean", "°"),
         "wells": "the arcs of the circle where the density is above a tenth of its peak",
@@ -505,6 +506,7 @@ def _dihedral_table(protein: Protein, replicates: Sequence[Turns], folded: NDArr
         "residue": protein.residues.ids[dihedrals.residue],
         "name": protein.residues.names[dihedrals.residue],
         "kind": dihedrals.kind_names,
+        **({} if dihedrals.atoms is None else {"atoms": dihedrals.atoms}),
         "period": np.where(folded, 180, 360),
         "mean": np.degrees(pooled.mean).round(2),
         "wells": pooled.wells,

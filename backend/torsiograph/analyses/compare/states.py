@@ -15,6 +15,7 @@ from torsiograph.analyses.result import Result
 from torsiograph.errors import InputError
 from torsiograph.messages import listed, option
 from torsiograph.model.alignment import UNKNOWN, match_residues
+from torsiograph.model.molecules import in_polymers
 from torsiograph.model.protein import Protein
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.turns import Turns
@@ -107,7 +108,36 @@ def _shared_residues(
                 f"on. The ids shown are those of {names[0]}."
             )
     table = np.array(partners)
-    return table[:, (table >= 0).all(axis=0)], notes
+    shared = (table >= 0).all(axis=0)
+    for index in np.flatnonzero(shared & ~in_polymers(reference)):
+        makes = {_make_of(each, own) for each, own in zip(proteins, table[:, index], strict=True)}
+        if len(makes) > 1:
+            shared[index] = False
+            notes.append(
+                f"{reference.names[index]} {reference.ids[index]} has other atoms or dihedrals in "
+                "another state, so it counts as another molecule there."
+            )
+    return table[:, shared], notes + _unshared_molecules(proteins, names, table[:, shared])
+
+
+def _make_of(protein: Protein, residue: int) -> tuple:
+    """What tells two ligands of one name apart, as when both are LIG."""
+    nodes, structure = protein.nodes, protein.structure
+    torsions = () if nodes.atoms is None else nodes.atoms[nodes.residue == residue]
+    heavy = structure.atoms.name[(structure.residue == residue) & ~structure.atoms.is_hydrogen] if structure else ()
+    return tuple(torsions), tuple(sorted(heavy))
+
+
+def _unshared_molecules(
+    proteins: Sequence[Protein], names: Sequence[str], shared: Indices
+) -> list[str]:
+    notes = []
+    for protein, name, own in zip(proteins, names, shared, strict=True):
+        residues = protein.residues
+        if len(alone := np.setdiff1d(np.flatnonzero(~in_polymers(residues)), own)):
+            molecules = listed((f"{residues.names[i]} {residues.ids[i]}" for i in alone), 6)
+            notes.append(f"In {name} but not in every state, so not compared itself: {molecules}.")
+    return notes
 
 
 def _mutated(proteins: Sequence[Protein], residues: Indices) -> NDArray[np.bool_]:
@@ -124,8 +154,14 @@ def _shared_dihedrals(
     proteins: Sequence[Protein], residues: Indices, mutated: NDArray[np.bool_]
 ) -> Indices:
     """States × shared dihedrals: the index of each in each protein, in the first one's order."""
-    table = np.array([each.node_slots[own] for each, own in zip(proteins, residues, strict=True)])
-    lost = [not kind.survives_mutation for kind in proteins[0].nodes.kinds]
+    kinds = [kind for kind in proteins[0].nodes.kinds if all(kind in p.nodes.kinds for p in proteins)]
+    table = np.array(
+        [
+            each.node_slots[np.ix_(own, list(map(each.nodes.kinds.index, kinds)))]
+            for each, own in zip(proteins, residues, strict=True)
+        ]
+    )
+    lost = [not kind.survives_mutation for kind in kinds]
     table[:, np.outer(mutated, lost)] = -1
     shared = table[:, (table >= 0).all(axis=0)]
     return shared[:, np.argsort(shared[0])]

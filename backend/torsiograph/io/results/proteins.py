@@ -36,6 +36,10 @@ def write_protein(folder: Path, protein: Protein) -> None:
     }
     if protein.residues.is_labelled:
         record["labels"] = [[each.label, each.groups] for each in protein.residues]
+    if protein.links:
+        record["links"] = protein.links
+    if nodes.atoms is not None:
+        record["node_atoms"] = nodes.atoms.tolist()
     if structure is not None:
         columns = {**structure.atoms.columns(), "residue": structure.residue}
         record["atoms"] = {name: column.tolist() for name, column in columns.items()}
@@ -74,8 +78,10 @@ def read_protein(folder: Path, version: int) -> Protein:
             np.array([names.index(kind) for kind in nodes["kind"]], np.intp),
             np.array(nodes["period"], np.int64),
             np.array(nodes["anchor"], str),
+            np.array(record["node_atoms"], str) if "node_atoms" in record else None,
         ),
         tuple((a, b) for a, b in record["peptide_bonds"]),
         tuple((a, b) for a, b in record["disulfides"]),
         structure,
+        tuple((a, b) for a, b in record.get("links", ())),
     )

@@ -1,0 +1,30 @@
+"""The sorts of residue in a complex, which are told apart by their `code`."""
+
+import numpy as np
+
+from torsiograph.model.residues import Residues
+from torsiograph.numerics.arrays import Mask
+
+# An amino acid's code is a capital. A nucleotide has its base's small letter, or n.
+BASES, SUGAR, LIGAND = "acgtun", "+", "*"
+
+
+def _coded(residues: Residues, codes: str) -> Mask:
+    return np.array([each.code in codes for each in residues], bool)
+
+
+def in_peptides(residues: Residues) -> Mask:
+    """The amino acids, known or not."""
+    return ~_coded(residues, BASES + SUGAR + LIGAND)
+
+
+def in_polymers(residues: Residues) -> Mask:
+    """The amino acids and nucleotides, which have a sequence."""
+    return ~_coded(residues, SUGAR + LIGAND)
+
+
+def in_core(residues: Residues) -> Mask:
+    """Those on which frames are fitted. A ligand may leave and a glycan waves, so they count only
+    where there is nothing else."""
+    polymers = in_polymers(residues)
+    return polymers if polymers.any() else ~polymers
