@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.model.molecules import in_core
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.series import replicate_groups
-from torsiograph.numerics.arrays import Mask
-from torsiograph.numerics.geometry.superposition import about_their_mean
+from torsiograph.numerics.arrays import Indices, Mask
+from torsiograph.numerics.geometry.superposition import about_their_mean, fitted_onto, superposed
 
 
 def anchor_frames(protein: Protein) -> NDArray[np.float32]:
@@ -23,12 +24,19 @@ def frames_of_replicates(structure: Structure, lengths: Sequence[int]) -> list[M
 
 
 def mean_structure(protein: Protein) -> NDArray[np.float64]:
-    """Residues × 3: the mean place of each Cα, once the frames are superposed."""
-    return about_their_mean(anchor_frames(protein)).mean(axis=0)
+    """Points × 3: the mean place of each Cα or C1', once the frames are superposed."""
+    return about_their_mean(anchor_frames(protein)[:, in_core(protein.residues)]).mean(axis=0)
 
 
 def rmsf(protein: Protein) -> NDArray[np.float64]:
-    """Each Cα's root mean square fluctuation about its mean in a replicate, in Å, averaged."""
+    """Each anchor's root mean square fluctuation about its mean in a replicate, in Å, averaged."""
     frames, replicate = anchor_frames(protein), protein.require_structure().replicate
-    runs = (about_their_mean(frames[replicate == number]) for number in np.unique(replicate))
+    core = np.flatnonzero(in_core(protein.residues))
+    runs = (_fitted(frames[replicate == number], core) for number in np.unique(replicate))
     return np.mean([np.sqrt(run.var(axis=0).sum(axis=1)) for run in runs], axis=0)
+
+
+def _fitted(frames: NDArray, core: Indices) -> NDArray[np.float64]:
+    mean = np.zeros(frames.shape[1:])
+    mean[core] = superposed(frames[:, core], frames[0, core]).mean(axis=0)
+    return np.array([fitted_onto(frame, mean, core) for frame in frames])

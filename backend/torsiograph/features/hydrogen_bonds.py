@@ -39,7 +39,10 @@ class HydrogenBonds:
 def has_hydrogens(protein: Protein) -> bool:
     structure = protein.require_structure()
     amino = in_peptides(protein.residues)
-    return 2 * structure.atoms.is_hydrogen[np.append(amino, False)[structure.residue]].sum() > amino.sum()
+    return (
+        2 * structure.atoms.is_hydrogen[np.append(amino, False)[structure.residue]].sum()
+        > amino.sum()
+    )
 
 
 def hydrogen_bonds(protein: Protein, *, by_hydrogens: bool) -> HydrogenBonds:

@@ -22,7 +22,9 @@ def secondary_structure(protein: Protein) -> NDArray[np.str_]:
     frames = frames[:: 1 + int(len(frames) * len(protein.residues) ** 2 / _MOST_PAIRS)]
     backbone = {name: protein.atoms_named(name) for name in BACKBONE_ATOMS}
     backbone["O"] = carbonyl_oxygens(protein)
-    backbone = {name: np.where(in_peptides(protein.residues), each, -1) for name, each in backbone.items()}
+    backbone = {
+        name: np.where(in_peptides(protein.residues), each, -1) for name, each in backbone.items()
+    }
     if not has_oxygens(protein):
         return np.full((len(frames), len(protein.residues)), UNKNOWN)
     topology, atoms = mdtraj.Topology(), []

@@ -142,7 +142,9 @@ class _Pairing:
 def _chains(residues: Residues) -> list[_Chain]:
     chains, peptides = [], in_peptides(residues)
     sorts = peptides, in_polymers(residues) & ~peptides
-    named = [(name, sort) for sort in sorts for name in dict.fromkeys(residues.chains[sort].tolist())]
+    named = [
+        (name, sort) for sort in sorts for name in dict.fromkeys(residues.chains[sort].tolist())
+    ]
     for name, sort in named:
         indices = np.flatnonzero((residues.chains == name) & sort)
         members = [residues[index] for index in indices]

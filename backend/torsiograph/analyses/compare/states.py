@@ -124,7 +124,11 @@ def _make_of(protein: Protein, residue: int) -> tuple:
     """What tells two ligands of one name apart, as when both are LIG."""
     nodes, structure = protein.nodes, protein.structure
     torsions = () if nodes.atoms is None else nodes.atoms[nodes.residue == residue]
-    heavy = structure.atoms.name[(structure.residue == residue) & ~structure.atoms.is_hydrogen] if structure else ()
+    heavy = (
+        structure.atoms.name[(structure.residue == residue) & ~structure.atoms.is_hydrogen]
+        if structure
+        else ()
+    )
     return tuple(torsions), tuple(sorted(heavy))
 
 
@@ -154,7 +158,9 @@ def _shared_dihedrals(
     proteins: Sequence[Protein], residues: Indices, mutated: NDArray[np.bool_]
 ) -> Indices:
     """States × shared dihedrals: the index of each in each protein, in the first one's order."""
-    kinds = [kind for kind in proteins[0].nodes.kinds if all(kind in p.nodes.kinds for p in proteins)]
+    kinds = [
+        kind for kind in proteins[0].nodes.kinds if all(kind in p.nodes.kinds for p in proteins)
+    ]
     table = np.array(
         [
             each.node_slots[np.ix_(own, list(map(each.nodes.kinds.index, kinds)))]

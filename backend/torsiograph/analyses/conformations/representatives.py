@@ -7,6 +7,7 @@ import numpy as np
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.conformations.assignment import Assignment
 from torsiograph.analyses.conformations.thinning import Thinned, frames_at
+from torsiograph.model.molecules import in_core
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.clustering.sides import on_circle
@@ -46,7 +47,8 @@ def representative(protein: Protein, frame: int) -> Structure:
     """One kept frame as a structure, with its anchors fitted onto those of the first frame."""
     structure = protein.require_structure()
     points = structure.frames[frame]
-    fitted = fitted_onto(points, structure.coordinates, protein.anchor_atoms)
+    core = protein.anchor_atoms[in_core(protein.residues)]
+    fitted = fitted_onto(points, structure.coordinates, core)
     atoms = np.arange(len(points))
     return replace(
         structure,
