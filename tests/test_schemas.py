@@ -6,6 +6,7 @@ import pytest
 
 import torsiograph as tg
 from scripts.table_page import PAGE, page
+from tests.support.data import example
 from torsiograph import registry
 from torsiograph.model.labels import LABEL_COLUMNS
 from torsiograph.model.schema import ENDINGS
@@ -34,6 +35,8 @@ def written(oxidized, reduced, tmp_path_factory):
     ]
     results += [change, tg.compare(*informations), tg.pool(whole, informations[1])]
     results += [tg.pool(*segments), tg.conformations(a)]
+    more = tg.read_angles(*example("oxidized"), select="A:5-8", include="omega", stride=4)
+    results += [more, tg.network(more), tg.information(more)]
     for source in networks[0], change:
         results += [tg.hubs(source), tg.communities(source), tg.paths(source, "A:12", "A:36")]
     found = {kind: {} for kind in registry.KINDS}

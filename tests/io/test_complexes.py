@@ -12,6 +12,7 @@ from torsiograph.analyses.graphs.paths.sites import site
 
 EDGE, FRAMES = 9.0, 40
 FIRST, SECOND, LIGAND = slice(454), slice(454, 908), slice(908, None)
+OFFER = "To analyse more of the complex, add --include ligands."
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def test_results_and_edits_put_a_complex_together(system, how):
     files = saved(path, split)
     angles = tg.read_angles(*files)
     assert_same_shape(angles.protein.structure.frames, whole.xyz)
-    assert angles.notes == ["Left out what is not protein: 1 LIG."]
+    assert angles.notes == [f"Left out what is not protein: 1 LIG. {OFFER}"]
     for frame in 0, 2, 3:
         edited = tg.reduce_disulfide(path, "A:14", "A:38", trajectory=files[1], frame=frame)
         still = edited.atoms.name != "SG"

@@ -22,6 +22,7 @@ BIAS = {"weights": ["{folder}/bias.dat"] * 3, "temperature": 310}
 CASES = {
     "join": ("angles", {"join": True}, "joined as parts of one run"),
     "select": ("angles", {"select": "A:12-15"}, "residues were A:12-15"),
+    "include": ("angles", {"include": "omega"}, "peptide bond gave its ω"),
     "start": ("angles", {"start": 100}, "every frame after the first 100"),
     "stop": ("angles", {"stop": 300}, "every frame among the first 300"),
     "stride": ("angles", {"stride": 4}, "1 frame in 4"),

@@ -42,7 +42,7 @@ class Geometry:
         """Members × members, in the first frame that has the most bonds' atoms together."""
         atoms = self.groups.members(group)
         radii = _radii(self.elements(atoms))
-        found = []
+        found: list[tuple[int, int, Mask]] = []
         for points, box in self._frames:
             vectors = minimum_image(points[atoms, None] - points[atoms], box)
             bonds = _are_bonds(np.linalg.norm(vectors, axis=2), radii[:, None] + radii)

@@ -108,7 +108,7 @@ def _shared_residues(
                 f"on. The ids shown are those of {names[0]}."
             )
     table = np.array(partners)
-    shared = (table >= 0).all(axis=0)
+    shared = table.min(axis=0) >= 0
     for index in np.flatnonzero(shared & ~in_polymers(reference)):
         makes = {_make_of(each, own) for each, own in zip(proteins, table[:, index], strict=True)}
         if len(makes) > 1:

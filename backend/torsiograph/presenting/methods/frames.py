@@ -8,6 +8,15 @@ from torsiograph.model.protein import Protein
 from torsiograph.model.summary import Origin
 from torsiograph.presenting.methods.references import EFFECTIVE_SAMPLE, RESAMPLING, cite
 
+_INCLUDED = {
+    "nucleic": "nucleotides gave α to ζ and χ, as IUPAC defines them",
+    "ligands": "ligands gave a dihedral τ for each single bond between heavy atoms that is in no "
+    "ring or amide, and ends in no linear or threefold symmetric group",
+    "glycans": "sugars gave the glycosidic torsions Φ (O5–C1–Ox–Cx), Ψ (C1–Ox–Cx–Cx−1) and, in "
+    "linkages to an exocyclic carbon, Ω (O6–C6–C5–O5)",
+    "omega": "each peptide bond gave its ω",
+}
+
 
 def describe_frames(protein: Protein, origins: Sequence[Origin]) -> Iterator[str]:
     """What holds for every state is said once."""
@@ -36,6 +45,9 @@ def _choices(protein: Protein, settings: Mapping[str, Any]) -> Iterator[str]:
     """Clauses, to stand alone or to follow the name of a state."""
     if settings.get("join"):
         yield "the trajectories were joined as parts of one run"
+    for word in (settings.get("include") or "").split(","):
+        if word:
+            yield _INCLUDED[word]
     # Angles that were read from a result were chosen among those that it had chosen.
     steps = [*settings.get("earlier", ()), settings]
     if selections := [text for step in steps if (text := step.get("select"))]:
