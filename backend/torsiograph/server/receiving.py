@@ -87,7 +87,9 @@ def terms(
         rows = read_rows(locate(labels, directory))
         words = OwnWords(("", row.label, row.groups, "") for row in rows)
     elif result is not None:
-        words = request.workspace.result(locate(result, directory)).protein.residues.own_words
+        words = request.workspace.result(
+            locate(result, directory)
+        ).protein.residues.selector.own_words
     else:
         words = OwnWords(())
     return {"others": words.others(text)}

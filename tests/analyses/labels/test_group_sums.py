@@ -63,6 +63,10 @@ def test_changes_equal_a_plain_sum_and_lie_at_the_cut(part):
     assert rows[0]["changed"] and "loop" in rows[0]["group_a"] and "loop" in rows[0]["group_b"]
     assert not [row for row in rows if row["changed"] and row["group_a"] == row["group_b"] == "far"]
     assert "weaker in sum" in " ".join(change.findings)
+    weaker = next(axes for axes in change.plot("groups").axes if "Weaker" in axes.get_title())
+    assert weaker.images[0].get_array().max() == max(
+        row["lost"] / row["pairs"] for row in rows if row["changed"]
+    )
 
 
 def test_a_large_group_does_not_win_by_its_size(oxidized):

@@ -5,7 +5,6 @@ from functools import wraps
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from torsiograph.model.record import Record
@@ -51,9 +50,9 @@ def group_changes(result: Record, sheet: Sheet) -> None:
     names, (first, second, *_) = _shown(result, table), result.meta.states
     directions = ("gained", "Stronger", palette.MORE), ("lost", "Weaker", palette.LESS)
     sides = [each for each in directions if table[each[0]].any()] or directions
-    figure = Figure(figsize=(len(sides) * (_side(names) + 1.2), _side(names) + 0.3))
+    size = len(sides) * (_side(names) + 1.2), _side(names) + 0.3
     most = max((table[column] / table["pairs"]).max() for column, *_ in sides)
-    panels = figure.subplots(1, len(sides), squeeze=False)[0]
+    panels = sheet.panels(size, 1, len(sides), squeeze=False)[0]
     for axes, (column, word, color) in zip(panels, sides, strict=True):
         rows = take_rows(table, table[column] > 0)
         _triangle(axes, names, rows, rows[column] / rows["pairs"], color, most)

@@ -9,7 +9,8 @@ from torsiograph.io.labels.numbers import looks_like_date, restored
 from torsiograph.io.labels.rows import Row, read_rows
 from torsiograph.messages import listed
 from torsiograph.model.labels import NOTE
-from torsiograph.model.residues import Residues, is_named
+from torsiograph.model.residues import Residues
+from torsiograph.model.selector import is_named
 
 MOST_GROUPS = 200
 _MOST_NAMED = 10
@@ -83,15 +84,15 @@ class LabelFile:
         the few names that fit by chance would be labelled wrongly."""
         words, misnamed = [], 0
         for term, row in unknown:
-            there = [residues[index] for index in residues.misnamed(term)[:1]]
+            there = residues.selector.misnamed(term)[:1]
             misnamed += len(there)
             hint = "".join(f"; {each.id} is {each.spoken}" for each in there)
             words.append(f"{term} (line {row.line}{hint})")
         named = listed(words, _MOST_NAMED)
         if not any_fits:
             raise InputError(
-                f"No residue of {self.path} is there: {named}. {residues.outline()} Write them in "
-                "that numbering."
+                f"No residue of {self.path} is there: {named}. {residues.selector.outline()} "
+                "Write them in that numbering."
             )
         with_names = sum(is_named(term) for row in self.rows for term in row.selections)
         absent = sum(is_named(term) for term, _ in unknown) - misnamed

@@ -29,7 +29,7 @@ def site(proteins: Sequence[Protein], text: str, radius: float) -> Site:
 
     `proteins` are the states, with the same residues. A ligand may be in any one of them.
     """
-    terms = proteins[0].residues.own_words.terms(text) or [""]
+    terms = proteins[0].residues.selector.own_words.terms(text) or [""]
     found = [
         _near(proteins, term[len(NEAR) :], radius)
         if term.lower().startswith(NEAR)
