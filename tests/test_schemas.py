@@ -34,7 +34,7 @@ def written(oxidized, reduced, tmp_path_factory):
         tg.binning(tg.read_angles(a, select="A:5-7")),
     ]
     results += [change, tg.compare(*informations), tg.pool(whole, informations[1])]
-    results += [tg.pool(*segments), tg.conformations(a)]
+    results += [tg.pool(*segments), tg.conformations(a), tg.network(a, features="rotamers")]
     more = tg.read_angles(*example("oxidized"), select="A:5-8", include="omega", stride=4)
     results += [more, tg.network(more), tg.information(more)]
     for source in networks[0], change:

@@ -43,6 +43,8 @@ CASES = {
     ),
     "no_fold": ("angles", {"no_fold": True}, "kept a period of 360°"),
     "matrix": ("network", {"matrix": "correlation"}, "taken as the correlation matrix"),
+    "features": ("network", {"features": "contacts"}, "joined residues by their contacts"),
+    "fit": ("network", {"features": "positions", "fit": "A:48-52"}, "by the residues A:48-52"),
     "estimator": ("network", {"estimator": "regularized"}, "The inverse was regularized"),
     "information.bins": ("information", {"bins": 4}, "4 equal-sample bins"),
     "binning": ("information", {"binning": "equal-width"}, "3 equal-width bins"),

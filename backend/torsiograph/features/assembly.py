@@ -1,6 +1,7 @@
 """Puts a complex together that the periodic box has split, or spread over several images."""
 
 from collections import Counter, defaultdict
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -52,6 +53,8 @@ class Assembly:
 
     def __init__(self, layout: Layout, points: NDArray, box: NDArray) -> None:
         groups = layout.groups
+        # How many atoms of a frame it takes to place everything.
+        self.reach = len(points)
         # The anchors of the residues that all else is put beside: Cα, or a nucleotide's C1'.
         core = in_core(layout.protein.residues)
         self.alphas = layout.anchor_atoms[core]
@@ -72,6 +75,19 @@ class Assembly:
             cost, atom, anchor = _closest(_probes(atoms), self.alphas, whole[0], box)
             touches, is_included = cost < 2 * TOUCHING**2, number >= len(molecules)
             self.companions.append(Companion(atoms, (atom, anchor), touches, is_included))
+
+    def of_atoms(self, atoms: Indices) -> "Assembly":
+        """One that places these atoms, and no more of the others than they need."""
+        some = copy(self)
+        some.companions = [each for each in self.companions if np.isin(each.atoms, atoms).any()]
+        needed = {*atoms.tolist(), *(end for each in some.companions for end in each.link)}
+        needed.update(self.alphas.tolist())
+        for atom, anchor in self._tree[::-1].tolist():
+            if atom in needed:
+                needed.add(anchor)
+        some._tree = self._tree[np.isin(self._tree[:, 0], list(needed))]
+        some.reach = 1 + max(needed | {each.atoms.max() for each in some.companions})
+        return some
 
     def assemble(self, frames: NDArray[np.float32], boxes: NDArray) -> None:
         """In place. Frames may end before the last companions."""

@@ -32,16 +32,19 @@ _FEWEST_TOGETHER = 0.1
 
 
 def keep_structure(
-    layout: Layout, runs: Sequence[Run], *, by_length: bool = False
+    layout: Layout, runs: Sequence[Run], *, by_length: bool = False, strict: bool = False
 ) -> tuple[Structure, list[str]]:
-    """The structure, and notes. Runs give as many frames each, unless `by_length`."""
+    """The structure, and notes. Runs give as many frames each, unless `by_length`.
+
+    A few frames whose chains cannot be put together are left out or, if `strict`, refused.
+    """
     kept = _KeptFrames(layout, runs, by_length)
     sound = np.ones(len(kept.row), bool)
     notes: list[str] = []
     if (np.ptp(kept.mended, axis=0) > LEEWAY).any():
         # Chains that part may have been apart in the first frame, whose contacts are then false.
         kept = _KeptFrames(layout, runs, by_length, kept.place(int(kept.spread.argmin())))
-        sound, notes = _without_jumps(kept, layout, runs)
+        sound, notes = _without_jumps(kept, layout, runs, strict)
     first = kept.place(int(sound.argmax()))
     points, box = kept.reference if first == kept.origin else _whole_system(layout, runs, first)
     kept.assembly.assemble(points, box)
@@ -153,7 +156,7 @@ def _whole_system(layout: Layout, runs: Sequence[Run], place: tuple[int, int]) -
 
 
 def _without_jumps(
-    kept: _KeptFrames, layout: Layout, runs: Sequence[Run]
+    kept: _KeptFrames, layout: Layout, runs: Sequence[Run], strict: bool
 ) -> tuple[NDArray[np.bool_], list[str]]:
     jumps = kept.jumps()
     sound = jumps.sum(axis=0) == 0
@@ -168,7 +171,7 @@ def _without_jumps(
     )
     cure = "the raw trajectory, or bring the chains together before any fitting"
     cure += " (gmx trjconv -pbc cluster; autoimage in cpptraj)"
-    if sound.mean() < _FEWEST_TOGETHER:
+    if strict or sound.mean() < _FEWEST_TOGETHER:
         raise InputError(f"{seen} Give {cure}, or take one chain with ", option("select"), ".")
     return sound, [
         f"{seen} The angles are right. RMSF, distances and hydrogen bonds come from the other "

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,9 @@ from torsiograph.numerics.geometry.torsions import torsions
 from torsiograph.numerics.turns import Turns
 from torsiograph.runtime import paging, parallel, progress
 from torsiograph.runtime.paging import Paged
+
+if TYPE_CHECKING:
+    from torsiograph.features.probes import Probe
 
 # Coordinates are decoded and measured in pieces that stay in the processor's cache.
 _ATOMS_PER_READ = 1 << 18
@@ -105,22 +109,35 @@ class Run:
         return np.concatenate(coordinates), np.concatenate(boxes)
 
 
+class Follower(Protocol):
+    """Gathers more of each frame than its angles, so that no file is decoded twice."""
+
+    def begin(self, run: Run, layout: Layout) -> "Probe":
+        """What to measure in this run, whose frames come next."""
+
+    def add(self, turns: Turns, found: Sequence[Any]) -> None:
+        """The next frames, junk and all: their angles, and the probe's answers for them."""
+
+
 def no_frames(name: str, available: int) -> ArgumentError:
     return ArgumentError(
         f"start and stop leave none of the {available:,} frames of {name}. Frames count from 0."
     )
 
 
-def measure(run: Run, layout: Layout) -> tuple[Turns, Run, list[str]]:
+def measure(
+    run: Run, layout: Layout, follower: Follower | None = None
+) -> tuple[Turns, Run, list[str]]:
     """The run's angles, the run without its junk frames, and notes.
 
     A source that turns out to hold a generative model's samples is marked as not `ordered`.
     """
     turns = paging.zeros((len(run), len(layout.quadruples)), np.int16)
     parts, notes, filled = [], [], 0
+    probe = follower.begin(run, layout) if follower else None
     for part in run.parts:
         own = turns[filled : filled + len(part.frames)]
-        faults = _fill(own, part, layout.quadruples)
+        faults = _fill(own, part, layout.quadruples, probe, follower)
         preview = Run((part,)).preview(layout.leading_atoms)
         if are_generated(preview, layout):
             part.source.ordered = False
@@ -138,17 +155,25 @@ def measure(run: Run, layout: Layout) -> tuple[Turns, Run, list[str]]:
     return turns[:filled], Run(tuple(parts)), notes
 
 
-def _fill(turns: Turns, part: Part, quadruples: NDArray[np.intp]) -> NDArray[np.int32]:
+def _fill(
+    turns: Turns,
+    part: Part,
+    quadruples: NDArray[np.intp],
+    probe: "Probe | None",
+    follower: Follower | None,
+) -> NDArray[np.int32]:
     """Measure a part into `turns`, and return each frame's count of faulty dihedrals."""
     source, frames = part.source, part.frames
     in_cache = _ATOMS_PER_READ // int(quadruples.max() + 1)
+    if probe:
+        in_cache = max(probe.batch, in_cache - in_cache % probe.batch)
     per_read = max(1, min(in_cache, _SYSTEM_ATOMS_PER_READ // source.atom_count))
     remote = source.portable and parallel.on_cluster()
     fair_share = -(-len(frames) // (4 * parallel.thread_count()))
     step = min(per_read * _READS_PER_TASK * (32 if remote else 1), max(per_read, fair_share))
     starts = range(0, len(frames), step)
     tasks = (frames[start : start + step] for start in starts)
-    shared = source, quadruples, per_read
+    shared = source, quadruples, probe, per_read
     answers = (
         parallel.anywhere(_measure, tasks, *shared)
         if remote
@@ -158,7 +183,9 @@ def _fill(turns: Turns, part: Part, quadruples: NDArray[np.intp]) -> NDArray[np.
     stage = f"Reading {Path(source.name).name}"
     with closing(answers):
         for start, answer in zip(starts, progress.track(answers, stage, len(starts)), strict=True):
-            Paged(turns)[start : start + step], faults[start : start + step] = answer
+            Paged(turns)[start : start + step], faults[start : start + step], found = answer
+            if follower:
+                follower.add(answer[0], found)
     return faults
 
 
@@ -176,12 +203,18 @@ def _read(source: FrameSource, frames: NDArray[np.int64], atoms: int) -> Chunk:
 
 
 def _measure(
-    source: FrameSource, quadruples: NDArray[np.intp], per_read: int, frames: NDArray[np.int64]
-) -> tuple[Turns, NDArray[np.int32]]:
-    atoms = int(quadruples.max()) + 1
-    pieces = [
-        torsions(*_read(source, frames[start : start + per_read], atoms), quadruples)
-        for start in range(0, len(frames), per_read)
-    ]
+    source: FrameSource,
+    quadruples: NDArray[np.intp],
+    probe: "Probe | None",
+    per_read: int,
+    frames: NDArray[np.int64],
+) -> tuple[Turns, NDArray[np.int32], list[Any]]:
+    atoms = max(int(quadruples.max()) + 1, probe.assembly.reach if probe else 0)
+    pieces, found = [], []
+    for start in range(0, len(frames), per_read):
+        chunk = _read(source, frames[start : start + per_read], atoms)
+        pieces.append(torsions(*chunk, quadruples))
+        if probe:
+            found.append(probe(*chunk))
     turns, faults = zip(*pieces, strict=True)
-    return np.concatenate(turns), np.concatenate(faults)
+    return np.concatenate(turns), np.concatenate(faults), found

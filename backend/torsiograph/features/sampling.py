@@ -69,7 +69,7 @@ class Assessment:
 
     def __init__(self, protein: Protein, series: Series, names: Sequence[str]) -> None:
         self._protein, self._series, self._names = protein, series, names
-        self._watched, self._strides = _central_nodes(protein), strides_for(series.frames)
+        self._watched, self._strides = central_nodes(protein), strides_for(series.frames)
         self._wholes: list[Moments] = []
         self._last_halves: list[Moments] = []
 
@@ -84,15 +84,20 @@ class Assessment:
             if len(run) >= FEWEST_FRAMES:
                 self._add(run, series.folded, np.arange(series.size))
 
-    def verdict(self, *, inverted: bool = True) -> Verdict:
-        """On partial correlations, or if not `inverted` on plain ones."""
+    def verdict(
+        self, *, inverted: bool = True, returning: dict[str, float] | None = None
+    ) -> Verdict:
+        """On partial correlations, or if not `inverted` on plain ones.
+
+        A network of other features gives the shares of its own edges that are `returning`.
+        """
         effective = round(sum(map(self._effective_frames, self._wholes)))
         effective = min(effective, self._series.frames) if self._wholes else self._series.frames
         amount = f"{self._series.frames:,} frames are worth about {effective:,} independent ones"
         if effective < HOPELESS or not self._wholes:
             sentence = f"The sampling is not enough: {amount}. {_advice(np.inf)}"
             return Verdict("not enough", sentence, effective, np.inf)
-        if not (shares := self._returning(inverted)):
+        if not (shares := self._returning(inverted) if returning is None else returning):
             sentence = (
                 f"The sampling cannot be judged, as no residues are {DISTANT} apart; {amount}."
             )
@@ -210,7 +215,7 @@ def correlations_of(
     return Correlations(moments, inverted=inverted, inflation=inflation)
 
 
-def _central_nodes(protein: Protein) -> Indices:
+def central_nodes(protein: Protein) -> Indices:
     if len(protein.nodes) <= MOST_WATCHED or protein.structure is None:
         return np.arange(min(len(protein.nodes), MOST_WATCHED))
     points = protein.structure.coordinates[protein.anchor_atoms]

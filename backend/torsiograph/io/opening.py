@@ -42,6 +42,14 @@ def holds_topology(path: Path) -> bool:
     return _reader(path).topology is not None
 
 
+def holds_frames(path: Path) -> bool:
+    """False also for a file that is missing, or of no format that can be read."""
+    from torsiograph.io.formats import mdtraj_formats
+
+    frames = _reader(path).frames if path.is_file() else None
+    return mdtraj_formats.reads(path) if frames is mdtraj_formats.frames else frames is not None
+
+
 def open_topology(path: Path) -> Topology:
     reader = _reader(path)
     if not reader.topology:

@@ -14,6 +14,10 @@ from torsiograph.numerics.arrays import Indices, Mask
 BACKBONE, SIDE_CHAIN, OF_LIGAND, OF_GLYCAN = "backbone", "sidechain", "ligand", "glycan"
 
 
+# The part of a node that stands for its whole residue.
+WHOLE = "residue"
+
+
 class NodeKind(NamedTuple):
     """Such as φ or χ1. One that `survives_mutation` is the same quantity in every amino acid."""
 
@@ -83,6 +87,11 @@ class Nodes:
     def symmetric(self) -> Mask:
         """Which nodes have a period of 180°."""
         return self.period == 180
+
+    @property
+    def are_residues(self) -> bool:
+        """Whether each is a whole residue, and no dihedral."""
+        return self.kinds[0].part == WHOLE
 
     def of_kind(self, name: str) -> Indices:
         """The nodes of one kind.

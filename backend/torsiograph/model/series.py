@@ -115,10 +115,10 @@ def rows_by_run(rows: Indices, lengths: Sequence[int]) -> list[Indices]:
     return [piece - start for piece, start in zip(pieces, starts, strict=True)]
 
 
-def concatenated(runs: Sequence[Turns]) -> NDArray[np.int16]:
+def concatenated(runs: Sequence[NDArray]) -> NDArray:
     if len(runs) == 1:
         return runs[0]
-    joined = paging.zeros((sum(map(len, runs)), runs[0].shape[1]), np.int16)
+    joined = paging.zeros((sum(map(len, runs)), *runs[0].shape[1:]), runs[0].dtype)
     start = 0
     for run in runs:
         for rows in paging.row_blocks(run):

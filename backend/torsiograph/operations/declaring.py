@@ -174,7 +174,8 @@ class Operation:
         results = [each for each in self.playing("result") if each.option.positional]
         if not results:
             return "nothing"
-        return "results" if len(results) > 1 or results[0].many else "result"
+        several = sum(each.default is REQUIRED for each in results) > 1 or results[0].many
+        return "results" if several else "result"
 
     @property
     def gives(self) -> Gives:

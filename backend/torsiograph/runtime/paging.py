@@ -105,10 +105,10 @@ def row_blocks(array: NDArray, rows: int | None = None) -> Iterator[slice]:
 
 
 def take_columns_of(array: NDArray, wanted: NDArray[np.intp]) -> NDArray:
-    """A copy of some columns, on disk if large."""
-    taken = zeros((len(array), len(wanted)), array.dtype)
+    """A copy of some places along the last axis, on disk if large."""
+    taken = zeros((*array.shape[:-1], len(wanted)), array.dtype)
     for rows in row_blocks(array):
-        Paged(taken)[rows] = array[rows].take(wanted, axis=1)
+        Paged(taken)[rows] = array[rows].take(wanted, axis=-1)
     return taken
 
 

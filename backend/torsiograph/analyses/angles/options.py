@@ -12,6 +12,7 @@ from torsiograph.operations.options import Labels
 if TYPE_CHECKING:
     from torsiograph.analyses.angles.reading import SizeCheck
     from torsiograph.analyses.angles.result import Angles
+    from torsiograph.model.tracks import Features
 
 Found = TypeVar("Found")
 
@@ -93,7 +94,10 @@ class Frames:
     ] = None
 
     def analyse(
-        self, analysis: Callable[["Angles"], Found], check_size: "SizeCheck | None" = None
+        self,
+        analysis: Callable[["Angles"], Found],
+        check_size: "SizeCheck | None" = None,
+        features: "Features" = "dihedrals",
     ) -> Found:
         """Read the angles and analyse them, both on these `jobs` or this `scheduler`.
 
@@ -101,7 +105,7 @@ class Frames:
         ----------
         analysis : callable
             Takes the `Angles`.
-        check_size : callable, optional
+        check_size, features : optional
             As in `read_angles`.
 
         Returns
@@ -131,6 +135,7 @@ class Frames:
                 normalize=self.normalize,
                 conformation=self.conformation,
                 labels=self.labels,
+                features=features,
                 check_size=check_size,
             )
             return analysis(angles)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from torsiograph.analyses.angles.combining import combine, require_included, sid
 from torsiograph.analyses.angles.result import Angles, angles_of
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.analyses.result import Result, load
-from torsiograph.errors import ArgumentError, InputError
+from torsiograph.errors import ArgumentError, InputError, require_choice
 from torsiograph.features.complexes import included, lay_out_complex
 from torsiograph.features.keeping import keep_structure
 from torsiograph.features.layout import selected
@@ -27,6 +27,7 @@ from torsiograph.io.sources import FrameSource, Topology
 from torsiograph.messages import option
 from torsiograph.model.protein import Structure
 from torsiograph.model.record import in_words_of, made_from
+from torsiograph.model.tracks import TRACKED, Features
 from torsiograph.numerics.arrays import Indices
 from torsiograph.runtime import parallel
 from torsiograph.runtime.user_paths import user_path
@@ -59,6 +60,7 @@ def read_angles(
     normalize: Normalization = "auto",
     conformation: int | None = None,
     labels: str | os.PathLike[str] | None = None,
+    features: Features = "dihedrals",
     jobs: int | None = None,
     scheduler: Any = None,
     check_size: SizeCheck | None = None,
@@ -104,6 +106,9 @@ def read_angles(
     labels : path, optional
         A CSV file with the columns ``residue``, and ``label`` or ``group`` or both. `select` can
         use those words, and every later result has them.
+    features : {"dihedrals", "rotamers", "positions", "contacts"}
+        Those of the `network` to come. Positions or contacts are then kept of each frame too, which
+        saves reading the files again. Frames that are in no file need this.
     jobs, scheduler : optional
         The threads or the Dask cluster to compute on, as in `using`.
     check_size : callable, optional
@@ -121,6 +126,7 @@ def read_angles(
     >>> angles.meta.replicates, angles.labels[0]
     ([350, 350, 350], ('A:10', 'phi'))
     """
+    require_choice("features", features, get_args(Features))
     if stride < 1:
         raise ArgumentError(f"stride is {stride}. Give 1 or more.")
     more = included(include)
@@ -176,6 +182,7 @@ def read_angles(
                 fold=fold is not False,
                 weights=given,
                 labels=words,
+                features=features,
                 check_size=check_size,
             )
             files = [*(file for each in inputs for file in files_behind(each)), *files]
@@ -194,6 +201,7 @@ def read_system(
     fold: bool = True,
     weights: "GivenWeights | None" = None,
     labels: "LabelFile | None" = None,
+    features: Features = "dihedrals",
     check_size: SizeCheck | None = None,
 ) -> Angles:
     """`read_angles` for a system that is already open, such as the frames in a viewer."""
@@ -213,14 +221,21 @@ def read_system(
     layout = layout.select(select)
     if check_size is not None:
         check_size(len(layout.quadruples), [len(run) for run in runs])
-    turns, sound_runs, run_notes = zip(*(measure(run, layout) for run in runs), strict=True)
+    tracker = None
+    if strict := features in TRACKED:
+        from torsiograph.analyses.angles.tracking import TRACKERS
+
+        tracker = TRACKERS[features]()
+    turns, sound_runs, run_notes = zip(
+        *(measure(run, layout, tracker) for run in runs), strict=True
+    )
     notes = [*layout.notes, *(note for source in sources for note in source.notes), *join_notes]
     notes += [note for some in (*run_notes, label_notes) for note in some]
     names = [run.name for run in runs]
     require_same_disulfides(sound_runs, layout)
     structure = None
     if weights is None:
-        structure, structure_notes = keep_structure(layout, sound_runs)
+        structure, structure_notes = keep_structure(layout, sound_runs, strict=strict)
         notes += structure_notes
     angles = Angles.assemble(
         replace(layout.protein, structure=structure),
@@ -233,14 +248,17 @@ def read_system(
         times=[run.times for run in sound_runs],
     )
     breaks = [run.breaks for run in sound_runs]
-    if weights is None:
-        return angles.without_repeats(breaks)
 
     def keep(rows: Sequence[Indices]) -> tuple[Structure, list[str]]:
         drawn = [run.take(own) for run, own in zip(sound_runs, rows, strict=True) if len(own)]
-        return keep_structure(layout, drawn, by_length=True)
+        return keep_structure(layout, drawn, by_length=True, strict=strict)
 
-    return angles.resampled(weights.of_trajectories(sound_runs, sources, counts), breaks, keep)
+    if weights is None:
+        angles = angles.without_repeats(breaks)
+    else:
+        found = weights.of_trajectories(sound_runs, sources, counts)
+        angles = angles.resampled(found, breaks, keep)
+    return tracker.given_to(angles) if tracker else angles
 
 
 def _is_result(source: object) -> bool:
@@ -320,19 +338,31 @@ def _read_like(earlier: Angles, name: str, files: list[Any]) -> Angles:
             f"{files[0]} were not. Read that in the same way first, then give both results."
         )
     if is_path(files[0]) and not holds_topology(files[0]):
-        topology = earlier.meta.inputs.get("topology") or ""
-        places = [each for each in earlier.meta.sources if Path(each).name == Path(topology).name]
-        if not (found := [each for each in (*places, topology) if Path(each).is_file()]):
+        if (topology := topology_of(earlier)) is None:
             raise InputError(
-                f"{files[0]} needs a topology, and that of {name} ({topology or 'none'}) is not "
-                "here. Give it too, before the trajectories."
+                f"{files[0]} needs a topology, and that of {name} "
+                f"({earlier.meta.inputs.get('topology') or 'none'}) is not here. Give it too, "
+                "before the trajectories."
             )
-        files = [found[0], *files]
-    reading = ("select", "include", "start", "stop", "stride", "fold", "timestep")
+        files = [topology, *files]
+    reading = ("start", "stop", "stride", "fold", "timestep")
     settings = {option: value for option, value in earlier.settings.items() if option in reading}
-    if settings.get("select") and (residues := earlier.protein.residues).is_labelled:
-        settings["select"] = ",".join(residues.ids)  # the files do not know its words
-    return read_angles(files[0], files[1:], **settings)
+    return read_angles(files[0], files[1:], **settings, **choice_of_residues(earlier))
+
+
+def topology_of(angles: Angles) -> str | None:
+    """The file that they were read with, if it is still there."""
+    topology = angles.meta.inputs.get("topology") or ""
+    places = [each for each in angles.meta.sources if Path(each).name == Path(topology).name]
+    return next((each for each in (*places, topology) if Path(each).is_file()), None)
+
+
+def choice_of_residues(angles: Angles) -> dict[str, Any]:
+    """The options that read the same residues and dihedrals from a file."""
+    choice = {name: angles.settings.get(name) for name in ("select", "include")}
+    if choice["select"] and (residues := angles.protein.residues).is_labelled:
+        choice["select"] = ",".join(residues.ids)  # the files do not know its words
+    return choice
 
 
 def _slice_settings(frames: slice) -> dict[str, Any]:

@@ -66,8 +66,13 @@ def distinct_rows(
 
 
 def fingerprints(runs: Sequence[Turns]) -> NDArray[np.int64]:
-    """A number for each different frame, the same wherever its angles are exactly the same."""
-    return np.unique(np.concatenate([_hashes(frozen(_probes(run))) for run in runs]))
+    """The `frame_hashes` of the different frames."""
+    return np.unique(np.concatenate([frame_hashes(run) for run in runs]))
+
+
+def frame_hashes(run: Turns) -> NDArray[np.int64]:
+    """A number for each frame, the same wherever its angles are exactly the same."""
+    return np.concatenate([_hashes(frozen(run[rows])) for rows in paging.row_blocks(run)])
 
 
 def _probes(run: Turns) -> Turns:
@@ -160,8 +165,12 @@ def _search(wanted: Turns, frames: Turns, gaps: NDArray, places: Indices) -> Non
 
 @kernel
 def _hashes(probes: Turns) -> NDArray[np.int64]:
-    hashes = np.zeros(len(probes), np.int64)
+    hashes, powers = np.zeros(len(probes), np.int64), np.ones(probes.shape[1], np.int64)
+    for column in range(1, len(powers)):
+        powers[column] = powers[column - 1] * 1_000_003
     for row in range(len(probes)):
-        for value in probes[row]:
-            hashes[row] = hashes[row] * 1_000_003 + value
+        total = 0
+        for column in range(len(powers)):
+            total += probes[row, column] * powers[column]
+        hashes[row] = total
     return hashes

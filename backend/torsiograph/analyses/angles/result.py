@@ -20,6 +20,7 @@ from torsiograph.model.schema import RESIDUE, Column, TableSchema
 from torsiograph.model.series import Series
 from torsiograph.model.summary import SeriesSummary, to_entries
 from torsiograph.model.tables import Table
+from torsiograph.model.tracks import tracks_within
 from torsiograph.numerics import turns
 from torsiograph.numerics.arrays import Indices, Mask
 from torsiograph.numerics.turns import Turns
@@ -347,7 +348,8 @@ class Angles(Result[SeriesSummary]):
             frame_numbers=[numbers[frames] for numbers in self.frame_numbers],
             times=[clock[frames] for clock in self.times],
         )
-        return made_from(taken, self)
+        tracks = tracks_within(self.arrays, frames, residues, len(self.protein.residues))
+        return made_from(replace(taken, arrays={**taken.arrays, **tracks}), self)
 
     def timed(self, timestep: float | None) -> "Angles":
         """The same angles on another clock.

@@ -10,6 +10,7 @@ from torsiograph.analyses.information.result import Information
 from torsiograph.analyses.network.result import Network
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError
+from torsiograph.messages import Message, joined, option
 from torsiograph.model.record import made_from, with_shared_labels
 from torsiograph.runtime import parallel
 
@@ -22,8 +23,8 @@ def compare(
     Parameters
     ----------
     *states : Network, Angles or Information
-        One for each of 2 to 26 states. Networks must share their `matrix`. Information results go
-        only with one another, and must share their bins.
+        One for each of 2 to 26 states. Networks must share their `features` and `matrix`.
+        Information results go only with one another, and must share their bins.
     names : sequence of str, optional
         For sentences and figures; by default from the names of the topologies.
     jobs : int, optional
@@ -76,6 +77,10 @@ def compare(
             from torsiograph.analyses.compare.of_information import compare_information
 
             found = compare_information(cast(Sequence[Information], states), names)
+        elif _features(states, names) != "dihedrals":
+            from torsiograph.analyses.compare.of_residue_networks import compare_residue_networks
+
+            found = compare_residue_networks(states, names)
         else:
             from torsiograph.analyses.compare.of_networks import compare_networks
 
@@ -89,6 +94,27 @@ def names_for(paths: Sequence[Path]) -> list[str]:
         if all(path.name for path in paths) and len(set(names)) == len(names):
             return names
     return [f"state {letter}" for letter in LETTERS[: len(paths)]]
+
+
+def _features(results: Sequence[Result], names: Sequence[str]) -> str:
+    """Those of all the networks, which must share their matrix too. Bare angles go with any."""
+    networks = {
+        name: each for each, name in zip(results, names, strict=True) if isinstance(each, Network)
+    }
+    for setting, plural in ("features", "features"), ("matrix", "matrices"):
+        made = {each.settings.get(setting, "dihedrals"): name for name, each in networks.items()}
+        if len(made) > 1:
+            listed = (
+                Message(f"{name} with ", option(setting, value)) for value, name in made.items()
+            )
+            raise InputError(
+                f"Different {plural} cannot be compared, and you made ",
+                joined(listed, " and "),
+                ". Make every network with the same ",
+                option(setting),
+                ".",
+            )
+    return next((each.features for each in networks.values()), "dihedrals")
 
 
 def _are_information(results: Sequence[Result], names: Sequence[str]) -> bool:

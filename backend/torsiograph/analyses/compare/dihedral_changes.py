@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.compare.distributions import Distributions, jensen_shannon
-from torsiograph.analyses.compare.wells import ROTAMERS, Wells, in_degrees
 from torsiograph.features.templates import has_rotamers
+from torsiograph.features.wells import ROTAMERS, Wells, in_degrees
 from torsiograph.messages import Message, counted, residue
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table, take_rows
@@ -46,7 +46,7 @@ class DihedralChanges:
         members = np.bincount(nodes.residue)
         of_residues = np.where(members > 0, simes(p, nodes.residue, members), np.nan)
         q = np.maximum(q_values(p), q_values(of_residues)[nodes.residue])
-        wells = Wells.of(a, b, has_rotamers(protein))
+        wells = Wells.of(np.array([a.shares, b.shares]), a.periods, has_rotamers(protein))
         return cls(protein, a, b, wells, jensen_shannon(a.shares, b.shares), p, q, detectable)
 
     @property

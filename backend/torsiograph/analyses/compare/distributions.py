@@ -7,12 +7,11 @@ from numpy.typing import NDArray
 from scipy.special import entr
 
 from torsiograph.analyses.compare.windows import TIME_BLOCKS
+from torsiograph.features.wells import BINS
 from torsiograph.model.series import Series
 from torsiograph.numerics.statistics.circular import distribution
 from torsiograph.numerics.statistics.moderated_t import Replicates
 from torsiograph.numerics.turns import RADIANS_PER_STEP
-
-BINS = 72
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,9 @@ def disulfide_table(
     bonds = [{tuple(sorted(bond)) for bond in state.protein.disulfides} for state in (a, b)]
     pairs = sorted(bonds[0] | bonds[1])
     first, second = np.array(pairs, np.intp).reshape(-1, 2).T
-    chi1 = a.protein.nodes_of_kind("chi1")
+    # A network of residues has no χ1, and gives the weight of the two residues instead.
+    nodes = parts[0].protein.nodes
+    chi1 = nodes.residue if nodes.are_residues else a.protein.nodes_of_kind("chi1")
     measured = np.minimum(chi1[first], chi1[second]) >= 0
     ids, stabilization = a.protein.residues.ids, residues["stabilization"]
     table = {"residue_a": ids[first], "residue_b": ids[second]}

@@ -16,6 +16,7 @@ from torsiograph.features.hydrogen_bonds import (
 from torsiograph.features.secondary_structure import has_oxygens
 from torsiograph.messages import Message, counted, listed, residue
 from torsiograph.model.tables import Table, row_count, take_rows
+from torsiograph.numerics.statistics.blocking import least_variance_of_share
 from torsiograph.numerics.statistics.empirical_null import slow_difference
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE, q_values
 from torsiograph.numerics.statistics.moderated_t import Replicates
@@ -52,9 +53,7 @@ class _Presence:
         runs = [run[:, places] for run in self.replicates]
         values = np.array([run.mean(axis=0) for run in runs])
         frames = min(map(len, runs))
-        # No run is steadier than independent frames, and a bond that was never seen may yet form.
-        share = (values.mean(axis=0) * frames + 1) / (frames + 2)
-        least = share * (1 - share) / frames
+        least = least_variance_of_share(values.mean(axis=0), frames)
         if frames < TIME_BLOCKS:
             return Replicates(values, least)
         blocks = [[each.mean(axis=0) for each in np.array_split(run, TIME_BLOCKS)] for run in runs]

@@ -6,9 +6,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.analyses.compare.assembly import Difference, assemble, strengths
-from torsiograph.analyses.compare.distances import Distances
-from torsiograph.analyses.compare.edge_tables import change_columns
+from torsiograph.analyses.compare.assembly import assemble
+from torsiograph.analyses.compare.residue_pairs import PairChanges, measured
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.states import MatchedState, match_states
 from torsiograph.analyses.compare.windows import TIME_BLOCKS
@@ -18,11 +17,8 @@ from torsiograph.analyses.information.result import Information
 from torsiograph.analyses.information.settings import BinSettings
 from torsiograph.analyses.information.sizing import FEWEST_FRAMES
 from torsiograph.errors import InputError
-from torsiograph.messages import option, would_have_been_seen
-from torsiograph.model.tables import take_rows
+from torsiograph.messages import option
 from torsiograph.numerics.arrays import Indices
-from torsiograph.numerics.statistics.empirical_null import MODERATE_TAIL, slow_difference
-from torsiograph.numerics.statistics.false_discovery import q_values
 from torsiograph.numerics.statistics.moderated_t import Replicates
 from torsiograph.numerics.turns import Turns
 
@@ -35,33 +31,20 @@ def compare_information(results: Sequence[Information], names: Sequence[str]) ->
     selected = np.any([part.residue_weights() > 0 for part in parts], axis=0)
     first, second = np.nonzero(np.triu(selected))
     found = [_excess(state, first, second, settings) for state in states]
-    replicates = np.concatenate([each.values for each in found])
-    distances = Distances.of([replicates], list(map(len, found)))
-
-    def compare_with(other: int) -> Difference:
-        ids, whole = states[0].protein.residues.ids, np.full(len(first), "all")
-        a, b = found[0], found[other]
-        test, p = slow_difference(a, b, MODERATE_TAIL)
-        q = np.nan_to_num(q_values(p), nan=1)
-        columns = change_columns(a.values, b.values, test.t, q)
-        order = np.lexsort((p, q))
-        ends = {"residue_a": ids[first], "kind_a": whole, "residue_b": ids[second], "kind_b": whole}
-        edges = take_rows({**ends, **columns}, order)
-        pairs = {name: column for name, column in edges.items() if not name.startswith("kind_")}
-        return Difference(
-            edges,
-            pairs,
-            [strengths(len(ids), first, second, each.values) for each in (a, b)],
-            would_have_been_seen(test.detectable(len(first)), "nats"),
-        )
-
+    changes = PairChanges(states[0].protein.residues, (first, second), found, "nats")
     notes.append(
         f"Edges are the {len(first):,} residue pairs that any state selects; weights are each "
         "replicate's mi2 beyond shifts in time."
     )
     shown = {"matrix": "mi", **msgspec.structs.asdict(settings), "fold": states[0].angles.folds}
     return assemble(
-        states, parts, compare_with, distances, settings=shown, notes=notes, estimator="shifts"
+        states,
+        parts,
+        changes.with_state,
+        changes.distances,
+        settings=shown,
+        notes=notes,
+        estimator="shifts",
     )
 
 
@@ -82,14 +65,9 @@ def _settings(results: Sequence[Information], names: Sequence[str]) -> BinSettin
 
 def _matched(result: Information, state: MatchedState, settings: BinSettings) -> Information:
     """The result itself if matching left it as it was, or else that of the shared dihedrals."""
-    own, shared = result.angles, state.angles
-    if (
-        own.labels == shared.labels
-        and own.protein.residues == shared.protein.residues
-        and np.array_equal(own.folded, shared.folded)
-    ):
+    if state.is_all_of(result.angles):
         return result
-    return information(shared, **msgspec.structs.asdict(settings))
+    return information(state.angles, **msgspec.structs.asdict(settings))
 
 
 def _excess(
@@ -100,9 +78,4 @@ def _excess(
         return binned.excess(first, second)
 
     count = int(np.clip(state.windowing.frames // FEWEST_FRAMES, 2, TIME_BLOCKS))
-    values, variances = [], []
-    for windows in state.windows:
-        values.append(np.mean([measure(window) for window in windows], axis=0))
-        blocks = [measure(block) for block in np.array_split(windows[0], count)]
-        variances.append(np.var(blocks, axis=0, ddof=1) / count)
-    return Replicates(np.array(values), np.mean(variances, axis=0))
+    return measured(state.windows, measure, count)

@@ -20,9 +20,8 @@ from torsiograph.analyses.network.selection import EdgeTests
 from torsiograph.analyses.network.sizing import require_room
 from torsiograph.analyses.network.tables import assemble_network
 from torsiograph.analyses.result import Result
-from torsiograph.errors import InputError
 from torsiograph.features.sampling import Verdict
-from torsiograph.messages import Message, joined, option, would_have_been_seen
+from torsiograph.messages import would_have_been_seen
 from torsiograph.numerics.arrays import Matrix
 from torsiograph.numerics.linalg.matrices import ridge
 from torsiograph.numerics.turns import time_blocks
@@ -33,7 +32,7 @@ _ENTRIES_AT_ONCE = 1 << 22
 
 
 def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Comparison:
-    matrix, inversion = _matrix(results, names), _inversion(results)
+    matrix, inversion = _matrix(results), _inversion(results)
     states, notes = match_states(results, names)
     protein, frames = states[0].protein, states[0].windowing.frames
     kept = sum(3 + sum(1 + min(2, len(run)) for run in state.windows) for state in states)
@@ -87,26 +86,8 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
     )
 
 
-def _matrix(results: Sequence[Result], names: Sequence[str]) -> MatrixKind:
-    """Bare angles go with any matrix."""
-    made = {
-        result.matrix_kind: name
-        for result, name in zip(results, names, strict=True)
-        if isinstance(result, Network)
-    }
-    if len(made) > 1:
-        listed = joined(
-            (Message(f"{name} with ", option("matrix", kind)) for kind, name in made.items()),
-            " and ",
-        )
-        raise InputError(
-            "Different matrices cannot be compared, and you made ",
-            listed,
-            ". Make every network with the same ",
-            option("matrix"),
-            ".",
-        )
-    return next(iter(made), "inverse")
+def _matrix(results: Sequence[Result]) -> MatrixKind:
+    return next((each.matrix_kind for each in results if isinstance(each, Network)), "inverse")
 
 
 def _inversion(results: Sequence[Result]) -> Inversion:

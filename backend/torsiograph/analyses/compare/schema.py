@@ -25,7 +25,7 @@ _DIVERGENCE_OF_RESIDUE = Column(
 
 COMPARISON_TABLES = {
     "edges": TableSchema(
-        "pairs of dihedrals, most significant change first; of information results, of residues",
+        "pairs of dihedrals, most significant change first, or of residues if the states are",
         {**NODE_PAIR, **_CHANGE, "signed_?": "the entry with its sign in that state"},
         test="changed",
     ),
@@ -78,7 +78,7 @@ COMPARISON_TABLES = {
             **RESIDUE_PAIR,
             "bonded": "whether the bond is there",
             "distance": Column("the mean distance between the Cα atoms", "Å"),
-            "weight": "the χ1–χ1 weight",
+            "weight": "the χ1–χ1 weight; in a network of residues, that of the two",
             "stabilization": "the mean of the two cysteines'",
         },
     ),

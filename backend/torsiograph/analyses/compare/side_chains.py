@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.compare.dihedral_changes import DihedralChanges
-from torsiograph.analyses.compare.distributions import BINS
-from torsiograph.analyses.compare.wells import smoothed
 from torsiograph.features.templates import quadruples_of
+from torsiograph.features.wells import BINS, smoothed
 from torsiograph.model.protein import Protein
 from torsiograph.numerics.geometry.vectors import dihedral
 from torsiograph.presenting.sticks import side_chain_sticks

@@ -38,6 +38,14 @@ class MatchedState:
     def protein(self) -> Protein:
         return self.angles.protein
 
+    def is_all_of(self, angles: Angles) -> bool:
+        """Whether matching left these angles as they were."""
+        return (
+            angles.labels == self.angles.labels
+            and angles.protein.residues == self.protein.residues
+            and np.array_equal(angles.folded, self.angles.folded)
+        )
+
     @cached_property
     def windows(self) -> list[list[Turns]]:
         """For each replicate, stretches of one length in time that cover it."""

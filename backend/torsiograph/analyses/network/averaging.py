@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.model.series import MOST_REPLICATES
 from torsiograph.numerics.statistics.moments import Moments
 from torsiograph.numerics.statistics.wavelets import Contrasts
 from torsiograph.runtime import paging, parallel
@@ -58,3 +59,7 @@ class Pool:
         for rows in paging.row_blocks(self._scatter):
             np.divide(self._scatter[rows], self._degrees, out=covariance[rows])
         return Moments(covariance, self._degrees, Contrasts.joined(self._contrasts))
+
+
+def pooling_note(runs: int) -> str:
+    return f"Pooled the {runs:,} runs into {MOST_REPLICATES} groups, which stand as the replicates."

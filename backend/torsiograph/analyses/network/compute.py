@@ -1,6 +1,6 @@
 """The network of a set of angles: a matrix for each replicate, their mean, and a test of edges."""
 
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from torsiograph.analyses.angles.requirements import moving_dihedrals, require_f
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.conformations.glance import mixture_findings
 from torsiograph.analyses.network.agreement import Agreement
-from torsiograph.analyses.network.averaging import Pool, RunningMeans
+from torsiograph.analyses.network.averaging import Pool, RunningMeans, pooling_note
 from torsiograph.analyses.network.edge_tests import tests_of_correlations
 from torsiograph.analyses.network.estimators import (
     ESTIMATORS,
@@ -18,6 +18,7 @@ from torsiograph.analyses.network.estimators import (
     MatrixKind,
     Precision,
 )
+from torsiograph.analyses.network.kinds import chosen_settings
 from torsiograph.analyses.network.result import Network, NetworkSummary
 from torsiograph.analyses.network.selection import EdgeTests
 from torsiograph.analyses.network.sizing import replicate_lengths, require_room, stored_matrices
@@ -25,6 +26,7 @@ from torsiograph.analyses.network.tables import assemble_network
 from torsiograph.errors import require_choice
 from torsiograph.features.sampling import FEWEST_FRAMES, Assessment, Verdict
 from torsiograph.model.series import Series
+from torsiograph.model.tracks import Features
 from torsiograph.numerics.linalg import matrices
 from torsiograph.numerics.statistics.correlations import Correlations
 from torsiograph.numerics.statistics.moments import Moments
@@ -34,28 +36,39 @@ from torsiograph.runtime import parallel
 def network(
     angles: Angles,
     *,
-    matrix: MatrixKind = "inverse",
+    features: Features = "dihedrals",
+    matrix: MatrixKind | Literal["lmi"] = "inverse",
     estimator: Inversion = "auto",
+    fit: str | None = None,
     details: bool = False,
     jobs: int | None = None,
     scheduler: Any = None,
 ) -> Network:
-    """Find which dihedrals are coupled, by default directly.
+    """Find which dihedrals or residues are coupled, by default directly.
 
     Parameters
     ----------
     angles : Angles
         Dihedrals that never move are left out.
-    matrix : {"inverse", "covariance", "correlation", "partial", "mi"}
-        What an edge measures: the precision matrix in 1/rad², the covariance in rad², the plain or
-        the partial correlation, or mutual information in nats, in three equal-sample bins.
+    features : {"dihedrals", "rotamers", "positions", "contacts"}
+        What is coupled. The last three join whole residues: by the moves of their side chains, by
+        their Cα atoms, or by the share of frames in which heavy atoms lie within 4.5 Å. Positions
+        and contacts are read from the angles' files again, unless `read_angles` kept them.
+    matrix : {"inverse", "covariance", "correlation", "partial", "mi", "lmi"}
+        What an edge measures. Of dihedrals: the precision matrix in 1/rad², the covariance in rad²,
+        the plain or the partial correlation, or mutual information in nats, in three equal-sample
+        bins. Of positions: the precision matrix in 1/Å², the dynamic cross-``correlation``, or the
+        generalized correlation [4]_ from linear (``lmi``) or nearest-neighbour (``mi``)
+        information.
     estimator : {"auto", "pinv", "regularized"}
         How to invert. ``pinv`` is the pseudo-inverse, as in [1]_. ``regularized`` weakens the
         couplings of distant residues, or with no coordinates shrinks all correlations [2]_.
         ``auto`` blends the second into the first as independent frames run short.
+    fit : str, optional
+        For positions: the residues by which frames are fitted to their mean; by default all.
     details : bool
-        Whether to add the tables behind the figures: kinds, hydrogen bonds, contacts,
-        reproducibility and convergence.
+        For dihedrals: whether to add the tables behind the figures. They are of kinds, hydrogen
+        bonds, contacts, reproducibility and convergence.
     jobs, scheduler : optional
         The threads or the Dask cluster to compute on, as in `using`.
 
@@ -80,6 +93,7 @@ def network(
     .. [2] Y. Chen, A. Wiesel, Y. C. Eldar and A. O. Hero, IEEE Trans. Signal Process. 58, 5016
            (2010).
     .. [3] Y. Benjamini and Y. Hochberg, J. R. Stat. Soc. B 57, 289 (1995).
+    .. [4] O. F. Lange and H. Grubmüller, Proteins 62, 1053 (2006).
 
     Examples
     --------
@@ -88,8 +102,15 @@ def network(
     >>> strongest[["residue_a", "residue_b"]].values.tolist()  # a disulfide
     [['A:30', 'A:51']]
     """
-    require_choice("matrix", matrix, get_args(MatrixKind))
+    require_choice("features", features, get_args(Features))
+    require_choice("matrix", matrix, (*get_args(MatrixKind), "lmi"))
     require_choice("estimator", estimator, get_args(Inversion))
+    settings = chosen_settings(features, matrix, estimator, fit)
+    if features != "dihedrals":
+        from torsiograph.analyses.network.residues.compute import residue_network
+
+        with parallel.using(jobs=jobs, scheduler=scheduler):
+            return residue_network(angles, settings)
     angles = moving_dihedrals(
         require_frames(angles, FEWEST_FRAMES, "A network", pooling=estimator != "pinv")
     )
@@ -140,10 +161,7 @@ def _estimate(angles: Angles, estimator: Estimator) -> Network:
     verdict, share = assessment.verdict(inverted=estimator.inverts), float(np.mean(shares))
     notes = estimator.notes(share, min(replicates.lengths))
     if len(replicates.runs) < len(series.runs):
-        notes.append(
-            f"Pooled the {len(series.runs):,} runs into {len(pooled.runs)} groups, "
-            "which stand as the replicates."
-        )
+        notes.append(pooling_note(len(series.runs)))
     summary = angles.meta.extended(
         NetworkSummary,
         settings={"matrix": estimator.kind, "estimator": estimator.inversion},

@@ -9,6 +9,7 @@ from torsiograph.presenting.methods.references import AT_THE_RATE, cite
 from torsiograph.presenting.presentable import Presentable
 
 _OF_DEVIATIONS = "of the angles' wrapped deviations from their circular means"
+_POOLED = f"The runs were first pooled, in order, into {MOST_REPLICATES} groups."
 # For each matrix: what an edge is, and what is tested.
 _MATRICES = {
     "inverse": (f"the inverse of the covariance matrix {_OF_DEVIATIONS}", "partial correlation"),
@@ -20,6 +21,11 @@ _MATRICES = {
 
 
 def method(result: Presentable, meta: MatrixSummary) -> str:
+    if "features" in meta.settings:
+        from torsiograph.analyses.network.residues import methods
+
+        pooled = [_POOLED] * (max(map(len, meta.runs_of_states)) > MOST_REPLICATES)
+        return " ".join([methods.method(meta.settings), *pooled])
     matrix, statistic = _MATRICES[meta.settings["matrix"]]
     asked = meta.settings["estimator"]
     sentences = [
@@ -27,7 +33,7 @@ def method(result: Presentable, meta: MatrixSummary) -> str:
         "edge's weight is the magnitude of its entry, averaged over runs."
     ]
     if asked != "pinv" and max(map(len, meta.runs_of_states)) > MOST_REPLICATES:
-        sentences.append(f"The runs were first pooled, in order, into {MOST_REPLICATES} groups.")
+        sentences.append(_POOLED)
     if statistic == "partial correlation":
         sentences.append(_inversion(result, meta, asked))
     if meta.effective_frames is not None:

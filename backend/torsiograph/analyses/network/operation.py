@@ -10,9 +10,16 @@ from torsiograph.operations.options import Destination
 def network(
     frames: Frames,
     destination: Destination,
+    features: Annotated[
+        Literal["dihedrals", "rotamers", "positions", "contacts"],
+        Option("what is coupled; rotamers is the one for side chains"),
+    ] = "dihedrals",
     matrix: Annotated[
-        Literal["inverse", "covariance", "correlation", "partial", "mi"],
-        Option("what an edge measures; the inverse covariance keeps only direct couplings"),
+        Literal["inverse", "covariance", "correlation", "partial", "mi", "lmi"],
+        Option(
+            "what an edge measures; the inverse covariance keeps only direct couplings. Of "
+            "positions, correlation is the DCCM, and lmi and mi are generalized correlations"
+        ),
     ] = "inverse",
     estimator: Annotated[
         Literal["auto", "pinv", "regularized"],
@@ -21,13 +28,27 @@ def network(
             "recipe"
         ),
     ] = "auto",
+    fit: Annotated[
+        str | None,
+        Option("for positions: the residues to fit by; by default all", role="residues"),
+    ] = None,
 ) -> Outcome:
-    """Find which dihedrals are directly coupled."""
+    """Find which dihedrals, side chains or residues are directly coupled."""
     from torsiograph.analyses.network.compute import network
-    from torsiograph.analyses.network.sizing import check_size
+    from torsiograph.analyses.network.kinds import chosen_settings
+    from torsiograph.analyses.network.sizing import check_size, check_size_for_residues
 
+    settings = chosen_settings(features, matrix, estimator, fit)
+    check = partial(check_size_for_residues, settings)
+    if features == "dihedrals":
+        check = partial(check_size, inversion=estimator)
     # The figures need the details anyway, so then they are kept as tables too.
     analysis = partial(
-        network, matrix=matrix, estimator=estimator, details=not destination.no_figures
+        network,
+        features=features,
+        matrix=matrix,
+        estimator=estimator,
+        fit=fit,
+        details=not destination.no_figures,
     )
-    return destination.store(frames.analyse(analysis, partial(check_size, inversion=estimator)))
+    return destination.store(frames.analyse(analysis, check, features))

@@ -1,4 +1,4 @@
-"""A network: one weight for each pair of dihedrals."""
+"""A network: one weight for each pair of dihedrals, or of residues."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from torsiograph.analyses.angles.result import FromAngles
 from torsiograph.analyses.labels.schema import GROUP_COUPLINGS
-from torsiograph.analyses.network.schema import NETWORK_TABLES
+from torsiograph.analyses.network.kinds import kind_of
+from torsiograph.analyses.network.schema import CARRIERS, NETWORK_TABLES
 from torsiograph.analyses.network.selection import EdgeTests
 from torsiograph.model.edges import EdgeFilter, edge_ends
 from torsiograph.model.labels import with_label_columns
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from torsiograph.analyses.network.estimators import MatrixKind
+    from torsiograph.model.tracks import Features
 
 
 class NetworkSummary(MatrixSummary, kw_only=True, frozen=True):
@@ -31,9 +33,10 @@ class NetworkSummary(MatrixSummary, kw_only=True, frozen=True):
 
 
 class Network(FromAngles[NetworkSummary]):
-    """A weight and a test for each pair of dihedrals, from `network`.
+    """A weight and a test for each pair of nodes, from `network`.
 
-    Matrices are dihedrals × dihedrals, in the order of `labels` and the unit of `matrix_kind`.
+    The nodes are dihedrals or, with other `features`, residues. Matrices are nodes × nodes, in the
+    order of `labels` and the unit of `weight_label`.
 
     Examples
     --------
@@ -56,6 +59,20 @@ class Network(FromAngles[NetworkSummary]):
     def matrix_kind(self) -> "MatrixKind":
         """What an edge measures: the `matrix` that it was made with."""
         return self.meta.settings["matrix"]
+
+    @property
+    def features(self) -> "Features":
+        """What is coupled: the `features` that it was made with."""
+        return self.meta.settings.get("features", "dihedrals")
+
+    @property
+    def weight_label(self) -> str:
+        """What a weight is, with its unit."""
+        if self.features != "dihedrals":
+            return kind_of(self.meta.settings).label
+        from torsiograph.analyses.network.estimators import ESTIMATORS
+
+        return ESTIMATORS[self.matrix_kind].label.replace("|", "")
 
     @cached_property
     def tests(self) -> EdgeTests | None:
@@ -174,7 +191,19 @@ class Network(FromAngles[NetworkSummary]):
             distances = np.linalg.norm(alphas[residue_a] - alphas[residue_b], axis=1)
             table["distance"] = distances.round(2)
         table |= self.tests.at(first, second) if self.tests else {}
-        return with_label_columns(table, protein.residues)
+        return with_label_columns({**table, **self._carriers(first, second)}, protein.residues)
+
+    def _carriers(self, first: Indices, second: Indices) -> Table:
+        """The columns that only the selected edges of rotamers have; blank for any other."""
+        if "carriers" not in self.tables:
+            return {}
+        carriers, size = self.tables["carriers"], len(self.protein.residues)
+        keys = np.ravel_multi_index(self.protein.residues.ends(carriers), (size, size))
+        row_of = {key: row for row, key in enumerate(keys.tolist())}
+        wanted = np.minimum(first, second) * size + np.maximum(first, second)
+        rows = np.array([row_of.get(key, -1) for key in wanted.tolist()], np.intp)
+        blank = {name: "" if carriers[name].dtype.kind == "U" else np.nan for name in CARRIERS}
+        return {name: np.append(carriers[name], blank[name])[rows] for name in CARRIERS}
 
     def selected_edges(self, wanted: EdgeFilter) -> Table:
         """The edges that pass their test, strongest first. A result in format 1 has none.

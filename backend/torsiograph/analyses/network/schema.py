@@ -22,9 +22,18 @@ _TEST = {
     "selected": "whether q is at most 0.05",
 }
 
+CARRIERS = {
+    "dihedral_a": "of rotamers: the dihedral of residue_a that carries the coupling",
+    "well_a": "the well that it is in, or has just reached, in the frames that give most of it",
+    "dihedral_b": "the same of residue_b",
+    "well_b": "the same of residue_b",
+    "together": "the share of frames in both those wells",
+    "by_chance": "what that share would be if the two were independent",
+}
+
 NETWORK_TABLES = {
     "edges": TableSchema(
-        "every selected pair of dihedrals, and the top 3% of each pair of kinds",
+        "every selected pair of nodes, and the top 3% of each pair of kinds",
         {
             **NODE_PAIR,
             "weight": _WEIGHT,
@@ -33,9 +42,11 @@ NETWORK_TABLES = {
             "distance": _DISTANCE,
             **_TEST,
             "correlation": "the partial or plain correlation that was tested, over all runs",
+            **CARRIERS,
         },
         test="selected",
     ),
+    "carriers": TableSchema("each selected edge of rotamers", {**RESIDUE_PAIR, **CARRIERS}),
     "residue_edges": TableSchema(
         "every selected pair of residues, and the strongest others",
         {

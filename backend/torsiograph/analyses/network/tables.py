@@ -2,15 +2,16 @@
 
 import math
 from itertools import combinations_with_replacement
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from torsiograph.analyses.network.result import Network, NetworkSummary
 from torsiograph.analyses.network.selection import EdgeTests
-from torsiograph.messages import Message, counted, joined, residue
+from torsiograph.messages import Message, counted, joined, option, residue
 from torsiograph.model.edges import DISTANT, EdgeFilter
-from torsiograph.model.tables import Table, row_count
+from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices, Matrix
 from torsiograph.numerics.linalg.ranking import pair_count, ranked_pairs, strongest_pairs
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
@@ -22,6 +23,11 @@ MOST_EDGES = 300_000
 # Small blocks are listed more fully, since 3% of them would be next to nothing.
 _FEWEST_IN_A_BLOCK = 50
 _NAMED_EDGES = 3
+_SUBJECTS = {
+    "rotamers": "couplings of side chains",
+    "positions": "couplings of positions",
+    "contacts": "contacts",
+}
 
 
 def assemble_network(bare: Network) -> Network:
@@ -36,8 +42,10 @@ def assemble_network(bare: Network) -> Network:
             "name": residues.names,
             "strength": passing.sum(axis=1).astype(np.float32),
         },
-        "dihedrals": bare.angles.tables["dihedrals"],
+        **bare.tables,
     }
+    if bare.features == "dihedrals":
+        tables["dihedrals"] = bare.angles.tables["dihedrals"]
     findings = [*_describe(bare, tests), cast(str, bare.meta.sampling)]
     summary = bare.meta.extended(NetworkSummary, settings={}, findings=findings)
     return Network(protein, summary, tables, bare.arrays, bare.parts)
@@ -53,24 +61,41 @@ def _describe(network: Network, tests: EdgeTests) -> list[str]:
         f"rate of 5%, {f'{distant:,}' if distant else 'none'} of them between residues {DISTANT} "
         "or more apart."
     ]
-    for kinds, label in ("psi-psi", "backbone"), ("chi1-chi1", "side-chain"):
-        wanted = EdgeFilter(_NAMED_EDGES, kinds=kinds, separation=DISTANT)
-        best = network.selected_edges(wanted)
-        if row_count(best):
-            named = zip(best["residue_a"], best["residue_b"], best["weight"], strict=True)
-            listed = joined(
-                Message(residue(a), "-", residue(b), f" ({weight:.3g})") for a, b, weight in named
-            )
-            sentences.append(
-                Message(f"Strongest {label} ({kinds}) edges beyond neighbours: ", listed, ".")
-            )
+    if network.features == "dihedrals":
+        sentences += _strongest(network, "psi-psi", "backbone (psi-psi) edges")
+        sentences += _strongest(network, "chi1-chi1", "side-chain (chi1-chi1) edges")
+    else:
+        sentences += _strongest(network, None, _SUBJECTS[network.features])
     if not distant and (detectable := network.meta.detectable):
         sentences.append(
             f"A distant correlation of {detectable:.2f} would have been seen."
             if detectable < 1
             else "These frames are too few to show a distant coupling of any size."
         )
+    if network.features == "dihedrals" and len(protein.nodes.of_kind("chi1")) > DISTANT:
+        sentences.append(
+            Message(
+                "Side chains hop between wells, which this network sees poorly. For their "
+                "couplings, use ",
+                option("features", "rotamers"),
+                ".",
+            )
+        )
     return sentences
+
+
+def _strongest(network: Network, kinds: str | None, subject: str) -> list[str]:
+    best = network.selected_edges(EdgeFilter(_NAMED_EDGES, kinds=kinds, separation=DISTANT))
+    symbols, named = network.angles.protein.nodes.symbols, []
+    for row in (dict(zip(best, each, strict=True)) for each in zip(*best.values(), strict=True)):
+        detail = f"{row['weight' if network.matrix_kind == 'inverse' or kinds else 'signed']:.3g}"
+        if "dihedral_a" in row:
+            a, b = (f"{symbols[row[f'dihedral_{end}']]} {row[f'well_{end}']}" for end in "ab")
+            detail += f", {a} with {b}"
+        named.append(
+            Message(residue(row["residue_a"]), "-", residue(row["residue_b"]), f" ({detail})")
+        )
+    return [Message(f"Strongest {subject} beyond neighbours: ", joined(named), ".")] * bool(named)
 
 
 def _residue_edges(network: Network, tests: EdgeTests, passing: Matrix) -> Table:
@@ -80,7 +105,7 @@ def _residue_edges(network: Network, tests: EdgeTests, passing: Matrix) -> Table
     q[a, b] = q[b, a] = tests.residue_q
     count = min(MOST_EDGES, max(20 * len(residues), _listed(math.comb(len(residues), 2))))
     selected = np.nonzero(np.triu(q <= FALSE_DISCOVERY_RATE, 1))
-    first, second = ranked_pairs(collapsed, strongest_pairs(collapsed, count), selected)
+    first, second = _weighing(collapsed, strongest_pairs(collapsed, count), selected)
     return {
         "residue_a": residues.ids[first],
         "residue_b": residues.ids[second],
@@ -101,7 +126,16 @@ def _edges(network: Network, selected: tuple[Indices, Indices]) -> Table:
         lambda number: strongest_pairs(network.weights, counts[number], *blocks[number]),
         range(len(blocks)),
     )
-    return network.edge_table(*ranked_pairs(network.weights, *strongest, selected))
+    return network.edge_table(*_weighing(network.weights, *strongest, selected))
+
+
+def _weighing(weights: NDArray, *pairs: Any) -> tuple[Indices, Indices]:
+    """All these pairs, strongest first, less those of no weight at all."""
+    first, second = ranked_pairs(weights, *pairs)
+    if len(first) and weights[first[-1], second[-1]] == 0:
+        count = np.count_nonzero(weights[first, second])
+        return first[:count], second[:count]
+    return first, second
 
 
 def _listed(pairs: int) -> int:

@@ -38,8 +38,12 @@ def topology(path: Path) -> Topology:
         return Topology(str(path), _atoms(mdtraj.load_topology(name)))
 
 
+def reads(path: Path) -> bool:
+    return _suffix(path) in FormatRegistry.loaders
+
+
 def frames(path: Path, atom_count: int) -> FrameSource:
-    if _suffix(path) not in FormatRegistry.loaders:
+    if not reads(path):
         raise InputError(
             f"{path} has the extension of no known trajectory format. Give XTC, TRR, DCD, NetCDF "
             "or another format that MDTraj reads; in Python, an MDAnalysis.Universe also works."

@@ -37,3 +37,9 @@ def statistical_inefficiency(
         estimate = np.square(np.abs(sums)).sum(axis=0) / scatter / (1 - lost)
         largest = np.maximum(largest, estimate)
     return largest
+
+
+def least_variance_of_share(share: NDArray, frames: int) -> NDArray:
+    """No run is steadier than independent frames, and what was never seen may yet happen."""
+    likely = (share * frames + 1) / (frames + 2)
+    return likely * (1 - likely) / frames

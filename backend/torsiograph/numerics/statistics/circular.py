@@ -17,7 +17,7 @@ HISTOGRAM_BINS = 32
 FRAMES_AT_ONCE = 2048
 
 # The point on the unit circle at each step: a coarse turn times a fine one.
-_CIRCLE = (
+CIRCLE = (
     np.outer(*np.exp(1j * RADIANS_PER_STEP * np.outer([256, 1], range(256)))).astype("c8").ravel()
 )
 
@@ -57,7 +57,7 @@ def distribution(
     def of_block(block: Turns) -> Distribution:
         resultant = np.zeros(len(folded), np.complex128)
         histogram = np.zeros((len(folded), bins), np.int64)
-        _tally(block, folded.astype(np.int16), _CIRCLE, resultant, histogram)
+        _tally(block, folded.astype(np.int16), CIRCLE, resultant, histogram)
         return Distribution(resultant, histogram, folded)
 
     parts = parallel.on_threads(of_block, frame_blocks(turns))

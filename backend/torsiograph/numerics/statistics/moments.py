@@ -1,4 +1,7 @@
-"""The covariance of angles, streamed over frames, with what is needed to know its error."""
+"""The covariance of a series, streamed over frames, with what is needed to know its error.
+
+Integers are angles, which wrap. Floating-point numbers are lengths, which do not.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +17,6 @@ from torsiograph.numerics.linalg.matrices import mirror_lower
 from torsiograph.numerics.statistics.circular import (
     FRAMES_AT_ONCE,
     distribution,
-    frame_blocks,
     wrapped_deviations,
 )
 from torsiograph.numerics.statistics.wavelets import Contrasts, strides_for
@@ -62,7 +64,7 @@ def moments_with_halves(
     run: Turns, folded: Mask, watched: Indices, strides: Indices
 ) -> tuple[Moments, list[Moments]]:
     """The moments of a run and, from the same pass, those of the `watched` nodes in its halves."""
-    size, mean = len(folded), distribution(run, folded).mean
+    size, mean = len(folded), _mean(run, folded)
     products, block = np.zeros((size, size)), np.ix_(watched, watched)
     halves, contrasts, totals = [], [], []
     parts = np.array_split(run, 2)
@@ -77,6 +79,19 @@ def moments_with_halves(
     contrasts.append(Contrasts.of(sums, np.array([len(part) for part in parts], float), strides))
     covariance = _centered(products, totals[0] + totals[1], len(run))
     return Moments(covariance, len(run) - 1, Contrasts.joined(contrasts)), halves
+
+
+def _mean(run: NDArray, folded: Mask) -> NDArray:
+    """Of lengths, any point near their mean will do, as the products are centred afterwards."""
+    if run.dtype == np.int16:
+        return distribution(run, folded).mean
+    return paging.fetch(run[:: 1 + len(run) // 64]).mean(axis=0)
+
+
+def _deviations(block: NDArray, folded: Mask, mean: NDArray, out: NDArray) -> NDArray[np.float32]:
+    if block.dtype == np.int16:
+        return wrapped_deviations(block, folded, mean, out)
+    return np.subtract(block, mean, out=out)
 
 
 def _add_products(
@@ -112,8 +127,9 @@ def _sums(
     size, blocks = len(folded), []
     products = np.zeros((size, size), np.float32) if buffer is None else buffer
     space = np.empty((min(len(stretch), FRAMES_AT_ONCE), size), np.float32)
-    for number, block in enumerate(frame_blocks(stretch)):
-        deviations = wrapped_deviations(block, folded, mean, out=space[: len(block)])
+    for number, rows in enumerate(paging.row_blocks(stretch, FRAMES_AT_ONCE)):
+        block = stretch[rows]
+        deviations = _deviations(block, folded, mean, space[: len(block)])
         lapack.add_products(products, deviations, keep=number > 0)
         start = offset + number * FRAMES_AT_ONCE
         contrasts = Contrasts.of(deviations, np.ones(len(block)), strides, start)

@@ -51,12 +51,25 @@ def share_reaching(t: NDArray, decoys: NDArray, tests: int) -> NDArray[np.float6
     """
     ranked, t, total = np.sort(decoys, axis=None), np.abs(t), max(1, len(decoys) * tests)
     reached = ranked.size - np.searchsorted(ranked, t * (1 - 1e-6))
-    highest = ranked[-math.isqrt(total) - 1 :]
-    if len(highest) > _FEWEST_IN_A_TAIL and highest[0] > 0:
-        exponent = 1 / max(1e-9, np.log(highest[1:] / highest[0]).mean())
-        carried = (len(highest) - 1) * (np.fmax(t, highest[0]) / highest[0]) ** -exponent
+    if (carried := _by_power_law(t, ranked[-math.isqrt(total) - 1 :])) is not None:
         reached = np.maximum(reached, np.minimum(1, carried))
     return reached / total
+
+
+def tail_share(values: NDArray, null: NDArray) -> NDArray[np.float64]:
+    """The share of a sample from the `null` that reaches each value, or more by its power law."""
+    ranked = np.sort(null)
+    reached = len(ranked) - np.searchsorted(ranked, values)
+    carried = _by_power_law(values, ranked[-math.isqrt(len(ranked)) - 1 :])
+    return np.minimum(1, np.maximum(reached, 1 if carried is None else carried) / len(ranked))
+
+
+def _by_power_law(values: NDArray, highest: NDArray) -> NDArray | None:
+    """How many of the `highest`, which ascend, would reach each value in a smooth tail."""
+    if len(highest) <= _FEWEST_IN_A_TAIL or highest[0] <= 0:
+        return None
+    exponent = 1 / max(1e-9, np.log(highest[1:] / highest[0]).mean())
+    return (len(highest) - 1) * (np.fmax(values, highest[0], dtype=float) / highest[0]) ** -exponent
 
 
 def tested_difference(a: Replicates, b: Replicates) -> tuple[StudentTest, NDArray[np.float64]]:

@@ -12,6 +12,11 @@ INFORMATION_PAPER = (
     "“Significance of triple torsional correlations in proteins”, RSC Advances (2019), "
     "doi:10.1039/c9ra02191d."
 )
+AVERAGE_PRODUCT = (
+    "S. D. Dunn, L. M. Wahl and G. B. Gloor, “Mutual information without the influence of "
+    "phylogeny or entropy dramatically improves residue contact prediction”, "
+    "Bioinformatics 24, 333 (2008)."
+)
 BETWEENNESS = (
     "L. C. Freeman, “A set of measures of centrality based on betweenness”, Sociometry 40, 35 "
     "(1977)."
@@ -19,6 +24,10 @@ BETWEENNESS = (
 BLOCK_AVERAGES = (
     "H. Flyvbjerg and H. G. Petersen, “Error estimates on averages of correlated data”, "
     "J. Chem. Phys. 91, 461 (1989)."
+)
+CROSS_CORRELATION = (
+    "T. Ichiye and M. Karplus, “Collective motions in proteins: a covariance analysis of atomic "
+    "fluctuations in molecular dynamics and normal mode simulations”, Proteins 11, 205 (1991)."
 )
 CURRENT_FLOW = (
     "M. E. J. Newman, “A measure of betweenness centrality based on random walks”, "
@@ -41,6 +50,10 @@ FALSE_DISCOVERY = (
     "Y. Benjamini and Y. Hochberg, “Controlling the false discovery rate: a practical and powerful "
     "approach to multiple testing”, J. R. Stat. Soc. B 57, 289 (1995)."
 )
+GENERALIZED_CORRELATION = (
+    "O. F. Lange and H. Grubmüller, “Generalized correlation for biomolecular dynamics”, "
+    "Proteins 62, 1053 (2006)."
+)
 LEIDEN = (
     "V. A. Traag, L. Waltman and N. J. van Eck, “From Louvain to Leiden: guaranteeing "
     "well-connected communities”, Sci. Rep. 9, 5233 (2019)."
@@ -48,6 +61,10 @@ LEIDEN = (
 MODERATED_T = (
     "G. K. Smyth, “Linear models and empirical Bayes methods for assessing differential expression "
     "in microarray experiments”, Stat. Appl. Genet. Mol. Biol. 3, article 3 (2004)."
+)
+NEIGHBOURS = (
+    "A. Kraskov, H. Stögbauer and P. Grassberger, “Estimating mutual information”, "
+    "Phys. Rev. E 69, 066138 (2004)."
 )
 RESAMPLING = (
     "G. Kitagawa, “Monte Carlo filter and smoother for non-Gaussian nonlinear state space models”, "

@@ -53,7 +53,7 @@ def methods(result: Presentable) -> Methods:
 
     meta = replace(watched(result.meta), origins=tuple(map(watched, result.meta.origins)))
     opening = list(describe_frames(result.protein, meta.origins or [Origin.of("", meta)]))
-    if isinstance(meta, SeriesSummary):
+    if isinstance(meta, SeriesSummary) and not result.protein.nodes.are_residues:
         opening.append(describe_dihedrals(result.protein))
     protocols = (holder.settings.get("simulation", "") for holder in (meta, *meta.origins))
     text = [*dict.fromkeys(protocols), " ".join(opening), *result.method(meta).split("\n\n")]

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from torsiograph.analyses.compare.result import Comparison
-from torsiograph.analyses.compare.wells import in_degrees
 from torsiograph.errors import ArgumentError
+from torsiograph.features.wells import in_degrees
 from torsiograph.model.tables import take_rows
 from torsiograph.presenting import palette
 from torsiograph.presenting.figure_parts import swatches

@@ -1,25 +1,18 @@
 """The figures of a network."""
 
-import numpy as np
-from matplotlib.collections import PathCollection
-from matplotlib.patches import Patch
-
 from torsiograph.analyses.labels.figures import group_figures
 from torsiograph.analyses.network.details import Details, is_repeatable
 from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator
-from torsiograph.analyses.network.figures import physical, sampling
+from torsiograph.analyses.network.figures import contact_map, physical, sampling
 from torsiograph.analyses.network.figures.labels import title
-from torsiograph.analyses.network.physical import CONTACT_DISTANCE
+from torsiograph.analyses.network.figures.residues import figures as residue_figures
 from torsiograph.analyses.network.result import Network
 from torsiograph.errors import ArgumentError
-from torsiograph.messages import counted
 from torsiograph.model.edges import DISTANT, EdgeFilter
-from torsiograph.model.tables import row_count, take_rows
 from torsiograph.numerics.linalg.thumbnails import shrunk
 from torsiograph.presenting import palette
 from torsiograph.presenting.figure_parts import (
     by_kind,
-    fade_to,
     label_blocks,
     ring_disulfides,
     show_triangles,
@@ -27,12 +20,11 @@ from torsiograph.presenting.figure_parts import (
 from torsiograph.presenting.presentable import Gallery
 from torsiograph.presenting.sheet import OnSheet, Sheet
 
-_MOST_MARKERS = 5000
-_CONTACT = "#DDDDDD"
-
 
 def figures(network: Network) -> Gallery:
     """Those that have something to show: a few residues make no map and no profile."""
+    if network.features != "dihedrals":
+        return residue_figures(network) | group_figures(network)
     protein, repeatable = network.protein, is_repeatable(network)
     placed, residues = protein.structure is not None, len(protein.residues)
     candidates = (
@@ -77,31 +69,17 @@ def contacts(details: Details, sheet: Sheet) -> None:
     network, protein = details.network, details.network.protein
     shown = sheet.shown(protein.residues)
     axes = sheet.panels((5.8, 6.0))
-    axes.imshow(
-        shrunk(protein.residue_distances() <= CONTACT_DISTANCE, shown.indices),
-        cmap=fade_to(_CONTACT),
-        vmin=0,
-        vmax=1,
-        extent=(*shown.limits, *shown.limits[::-1]),
-        interpolation="none",
-    )
-    area = float(np.clip((0.7 * shown.cell(axes)) ** 2, 0.6, 60))
-    handles: list = [Patch(color=_CONTACT, label=f"Cα within {CONTACT_DISTANCE:g} Å")]
+    handles = [contact_map.shade(axes, protein, shown)]
     for kinds, label, marker, color in (
         ("backbone", "Backbone", "o", palette.BACKBONE),
         ("chi1-chi1", "χ1–χ1", "X", palette.SIDE_CHAIN),
     ):
-        edges = shown.among(network.exported("edges", EdgeFilter(kinds=kinds, separation=DISTANT)))
-        ends = shown.pairs(*protein.residues.ends(take_rows(edges, slice(_MOST_MARKERS))))
-        count = counted(row_count(edges), "edge") if network.tests else "untested"
-        if row_count(edges) > _MOST_MARKERS:
-            count = f"{_MOST_MARKERS:,} strongest of {count}"
-        x, y = ends[::-1] if kinds == "backbone" else ends
+        edges = network.exported("edges", EdgeFilter(kinds=kinds, separation=DISTANT))
+        above = kinds == "backbone"
         handles.append(
-            axes.scatter(x, y, area, color, marker=marker, linewidths=0, label=f"{label}, {count}")
+            contact_map.mark(axes, shown, edges, label, color, above=above, marker=marker)
         )
     handles += ring_disulfides(axes, protein, shown)
     shown.label_map(axes)
     sheet.title(title(network))
-    for dots in sheet.legend(handles).findobj(PathCollection):  # on a large map they are specks
-        dots.set_sizes([30])
+    contact_map.legend(sheet, handles)

@@ -1,13 +1,13 @@
-"""The wells of each dihedral, which are the same arcs in both states, and how full they are."""
+"""The wells of each dihedral, which are the same arcs in every state, and how full they are."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.analyses.compare.distributions import BINS, Distributions
 from torsiograph.numerics.arrays import Indices, Mask
 
+BINS = 72
 ROTAMERS = {60: "g+", 180: "t", 300: "g−"}
 # In degrees: the width of the smoothing, and how near a well lies to the rotamer that names it.
 _SMOOTHING, _NEAR = 12, 30
@@ -17,17 +17,21 @@ _CENTRES = np.exp(2j * np.pi * (np.arange(BINS) + 0.5) / BINS)
 
 @dataclass(frozen=True, eq=False)
 class Wells:
-    """A row for each well, by dihedral. `centre` is in degrees; `populations` is 2 × wells."""
+    """A row for each well, by dihedral. `centre` is in degrees; `populations` is states × wells.
+
+    `of_bin` is dihedrals × bins: the row of a bin's well, or -1 if that is all but empty.
+    """
 
     node: Indices
     centre: NDArray[np.float64]
     name: NDArray[np.str_]
     populations: NDArray[np.float64]
+    of_bin: Indices
 
     @classmethod
-    def of(cls, a: Distributions, b: Distributions, rotameric: Mask) -> "Wells":
-        """A well runs from one minimum of the states' smoothed density to the next."""
-        both = a.shares + b.shares
+    def of(cls, shares: NDArray, periods: NDArray, rotameric: Mask) -> "Wells":
+        """From states × dihedrals × bins. A well runs between minima of the smoothed density."""
+        both = shares.sum(axis=0)
         density = smoothed(both)
         begins = (density <= np.roll(density, 1, axis=1)) & (density < np.roll(density, -1, axis=1))
         counts = np.maximum(1, begins.sum(axis=1))
@@ -39,11 +43,12 @@ class Wells:
             np.add.at(totals, well, values)
             return totals
 
-        populations = np.array([summed(a.shares), summed(b.shares)])
+        populations = np.array([summed(state) for state in shares])
         kept = populations.max(axis=0) >= _LEAST_POPULATION
         node = np.repeat(np.arange(len(both)), counts)[kept]
-        centre = np.angle(summed(both * _CENTRES))[kept] * a.periods[node] / (2 * np.pi)
-        return cls(node, centre, _names(node, centre, rotameric), populations[:, kept])
+        centre = np.angle(summed(both * _CENTRES))[kept] * periods[node] / (2 * np.pi)
+        rows = np.where(kept, np.cumsum(kept) - 1, -1)[well]
+        return cls(node, centre, _names(node, centre, rotameric), populations[:, kept], rows)
 
     def fullest(self, values: NDArray) -> Indices:
         """For each dihedral, the row of its well with the highest of these values."""

@@ -1,0 +1,1 @@
+"""Networks whose nodes are whole residues: rotamers, positions and contacts."""
