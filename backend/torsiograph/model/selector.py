@@ -78,6 +78,8 @@ class Selector:
     def _plainly(self, term: str) -> list[int]:
         if len(chain := np.flatnonzero(self._chains == term.removesuffix(":"))):
             return chain.tolist()
+        if molecules := self._molecules_named(term):
+            return molecules
         if not (match := _RANGE.fullmatch(term)):
             if not any(map(str.isdigit, term)):
                 raise SelectionError(
@@ -95,6 +97,11 @@ class Selector:
         if len(chains := dict.fromkeys(self._chains[found])) > 1:
             raise _ambiguous(term, f"the chains {', '.join(chains)}")
         return found
+
+    def _molecules_named(self, name: str) -> list[int]:
+        """A ligand or a sugar, whose code is no letter, answers to its name alone."""
+        loose = (pair for pair in enumerate(self._residues) if not pair[1].code.isalpha())
+        return [index for index, each in loose if each.name.upper() == name.upper()]
 
     def _one(self, text: str) -> int:
         if len(found := self._answering(text)) > 1:
@@ -149,7 +156,7 @@ class Selector:
         spans = []
         for chain in dict.fromkeys(self._chains):
             members = self._ids[self._chains == chain]
-            spans.append(f"{members[0]} to {members[-1]}")
+            spans.append(" to ".join(dict.fromkeys(members[[0, -1]])))
         groups = f" Its groups are {listed(self._groups, 12)}." * bool(self._groups)
         return f"The protein has {listed(spans, 12)}.{groups}"
 

@@ -10,15 +10,20 @@ from numpy.typing import NDArray
 
 from torsiograph.errors import InputError, SelectionError
 from torsiograph.features.atom_groups import group_atoms
-from torsiograph.features.naming import name_residues
+from torsiograph.features.bond_graph import Geometry
+from torsiograph.features.complexes import GLYCANS, LIGANDS, NUCLEIC
+from torsiograph.features.inventory import Inventory
+from torsiograph.features.naming import name_others, name_residues
+from torsiograph.io.sources import Topology
 from torsiograph.messages import Message, listed, option
 from torsiograph.model import amino_acids
 from torsiograph.model.alignment import Matching, match_residues
 from torsiograph.model.amino_acids import ALPHA, BACKBONE_ATOMS
-from torsiograph.model.atoms import Atoms
+from torsiograph.model.atoms import Atoms, with_primes
+from torsiograph.model.molecules import LIGAND, SUGAR, in_peptides, in_polymers
 from torsiograph.model.protein import Protein
 from torsiograph.model.residues import Residues
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, Mask
 
 # Distances between the Cα atoms of successive residues, in Å.
 _LONGEST_STEP, _BOX_JUMP = 4.3, 12.0
@@ -36,7 +41,12 @@ class ViewerMolecule:
         self._groups = groups = group_atoms(self.atoms)
         known = [name for name in set(groups.names.tolist()) if amino_acids.code_by_name(name)]
         has_n, has_alpha, has_c = (groups.atom_named(name) >= 0 for name in BACKBONE_ATOMS)
-        self._members = np.flatnonzero(has_alpha & (np.isin(groups.names, known) | has_n & has_c))
+        self._amino = np.flatnonzero(has_alpha & (np.isin(groups.names, known) | has_n & has_c))
+        frame = coordinates[None], np.zeros((1, 3, 3), np.float32)
+        geometry = Geometry(Topology(name, self.atoms), groups, frame)
+        stock = Inventory(geometry, np.setdiff1d(np.arange(len(groups)), self._amino))
+        self._others, self._links = _others_by_name(stock), stock.strands.links
+        self._members = np.array([*self._amino, *self._others], np.intp)
         if not len(self._members):
             raise InputError(f"{name} holds no protein. Choose a molecule that does.")
         # The spare last entry is for second alternate locations, whose group is -1.
@@ -53,11 +63,23 @@ class ViewerMolecule:
 
     def rows_named(self, name: str) -> Indices:
         """For each residue, the row of its atom `name`, or -1."""
-        return self._groups.atom_named(name)[self._members]
+        spellings = {name, with_primes(name), name.replace("'", "*")}
+        return np.max([self._groups.atom_named(each) for each in spellings], axis=0)[self._members]
 
     def residues_holding(self, indices: Sequence[int]) -> Indices:
         found = np.unique(self.residue[np.isin(self.index, indices)])
         return found[found >= 0]
+
+    def analysed(self, include: tuple[str, ...]) -> Mask:
+        """The residues that reading it with `include` would give."""
+        codes = np.array(list(self.residues.sequence))
+        wanted = in_peptides(self.residues) | (codes == SUGAR) & (GLYCANS in include)
+        wanted |= (codes == LIGAND) & (LIGANDS in include)
+        return (
+            in_polymers(self.residues) | wanted
+            if NUCLEIC in include or not len(self._amino)
+            else wanted
+        )
 
     def place(self, protein: Protein, chain: str | None = None) -> "Placement":
         """`chain` chooses among the copies in an oligomer."""
@@ -91,17 +113,27 @@ class ViewerMolecule:
         return Placement(partners, _match_notes(matching, wanted, name))
 
     def _named(self, atoms: Atoms) -> Residues:
+        protein = self._amino_acids(atoms) if len(self._amino) else Residues()
+        if not self._others:
+            return protein
+        firsts = atoms.take(self._groups.first_atom[list(self._others)])
+        index_of = {group: index for index, group in enumerate(self._others)}
+        links = [(index_of[a], index_of[b]) for a, b in self._links]
+        others, _ = name_others(firsts, list(self._others.values()), links, protein)
+        return Residues([*protein, *others])
+
+    def _amino_acids(self, atoms: Atoms) -> Residues:
         groups = self._groups
-        firsts = atoms.take(groups.first_atom[self._members])
+        firsts = atoms.take(groups.first_atom[self._amino])
         codes = [
             amino_acids.code_by_name(name)
             or amino_acids.parent_code(name, groups.named_atoms(group))
-            for name, group in zip(
-                firsts.residue_name.tolist(), self._members.tolist(), strict=True
-            )
+            for name, group in zip(firsts.residue_name.tolist(), self._amino.tolist(), strict=True)
         ]
-        steps = np.linalg.norm(np.diff(self.coordinates[self.rows_named(ALPHA)], axis=0), axis=1)
-        is_end = np.any([self.rows_named(o) >= 0 for o in amino_acids.SECOND_CARBOXYL_OXYGENS], 0)
+        alphas = self.coordinates[groups.atom_named(ALPHA)[self._amino]]
+        steps = np.linalg.norm(np.diff(alphas, axis=0), axis=1)
+        ends = map(groups.atom_named, amino_acids.SECOND_CARBOXYL_OXYGENS)
+        is_end = np.any([oxygens[self._amino] >= 0 for oxygens in ends], axis=0)
         # A chain that is split across the periodic box goes on.
         jumps = (steps > _BOX_JUMP) & (np.diff(firsts.number) == 1) & ~is_end[:-1]
         return name_residues(firsts, codes, np.r_[False, (steps <= _LONGEST_STEP) | jumps])[0]
@@ -115,9 +147,18 @@ class Placement:
     notes: list[str]
 
 
+def _others_by_name(stock: Inventory) -> dict[int, str]:
+    """The code of each group that `include` could take. A viewer's frame may be split across a box
+    that it does not send, so bonds between groups have no say."""
+    nucleotides = {group: stock.strands.code(group) for group in stock.strands.atoms}
+    ligands = sorted(set(stock.ligand_like) - set(stock.sugar_like))
+    return nucleotides | dict.fromkeys(stock.sugar_like, SUGAR) | dict.fromkeys(ligands, LIGAND)
+
+
 def _without_invented_chains(atoms: Atoms, viewer: str) -> Atoms:
     """Both viewers give a PSF the initials of its segments as chains. VMD calls a blank chain X."""
-    alphas = atoms.take(np.flatnonzero(atoms.name == ALPHA))
+    is_alpha = atoms.name == ALPHA
+    alphas = atoms.take(np.flatnonzero(is_alpha | ~is_alpha.any()))  # with no protein, all atoms
     are_initials = (alphas.chain == alphas.segment.astype("U1")).all()
     from_segments = are_initials and (alphas.chain != alphas.segment).any()
     if from_segments or (viewer == "vmd" and (alphas.chain == "X").all()):
@@ -132,5 +173,5 @@ def _match_notes(matching: Matching, residues: Residues, name: str) -> list[str]
     if missing := len(residues) - len(matching):
         notes.append(f"{name} lacks {missing:,} of the result's {len(residues):,} residues.")
     if len(mutated := residues.ids[matching.first[matching.mutated]]):
-        notes.append(f"{name} has another amino acid than the result at {listed(mutated, 6)}.")
+        notes.append(f"{name} has another residue than the result at {listed(mutated, 6)}.")
     return notes

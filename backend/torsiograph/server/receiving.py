@@ -10,6 +10,7 @@ from torsiograph.errors import InputError, SelectionError
 from torsiograph.io.labels.rows import read_rows
 from torsiograph.model.atoms import Atoms
 from torsiograph.model.own_words import OwnWords
+from torsiograph.features.complexes import included
 from torsiograph.server.molecules import ViewerMolecule
 from torsiograph.server.protocol import ProtocolError
 from torsiograph.server.requests import Answer, Request
@@ -62,10 +63,11 @@ def residues(
     indices: list[Integer],
     result: str | None = None,
     chain: str | None = None,
+    include: str | None = None,
 ) -> Answer:
     molecule = request.workspace.molecule(atoms)
     held = molecule.residues_holding(indices)
-    ids = molecule.residues.ids[held]
+    ids = molecule.residues.ids[held[molecule.analysed(included(include))[held]]]
     if result is not None:
         protein = request.workspace.result(locate(result)).protein
         ids = protein.residues.ids[np.isin(molecule.place(protein, chain).partners, held)]

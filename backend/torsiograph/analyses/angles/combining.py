@@ -52,7 +52,7 @@ def side_by_side(
         name for result, name in zip(results, names, strict=True) for _ in result.replicates
     ]
     times = [each for result in results for each in result.times]
-    protein = _pooled_frames(results)
+    protein = pooled_frames(results)
     settings = {
         **first.settings,
         **_resampling(results),
@@ -140,7 +140,7 @@ def _require_same_protein(first: Angles, first_name: str, other: Angles, name: s
             )
 
 
-def _pooled_frames(results: Sequence[Angles]) -> Protein:
+def pooled_frames(results: Sequence[Angles]) -> Protein:
     """The first result's protein, with the kept frames of all, on the atoms that all have."""
     protein = results[0].protein
     structures = [each for result in results if (each := result.protein.structure) is not None]

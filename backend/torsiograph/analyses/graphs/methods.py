@@ -37,6 +37,11 @@ def of_paths(result: Presentable, meta: GraphSummary) -> str:
         )
         if any("near:" in end.lower() for end in ends):
             text += f" A residue counted as near a site with a heavy atom within {radius:g} Å."
+        if "contact" in result.tables["residue_edges"]:
+            text += (
+                " No chain of couplings led on from a ligand, so it was joined by edges of length "
+                f"1 to the residues with a heavy atom within {radius:g} Å of it."
+            )
         return text
 
     return _method(result, meta, procedure)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from torsiograph.analyses.graphs.building import REACH, Neighbours, study_of
 from torsiograph.analyses.graphs.graph import Graph
+from torsiograph.analyses.graphs.paths.pockets import with_contacts
 from torsiograph.analyses.graphs.paths.result import Paths
 from torsiograph.analyses.graphs.paths.sites import site
 from torsiograph.analyses.graphs.study import StateGraphs, Study, spread
@@ -76,7 +77,8 @@ def paths(
     result : Network, Information or Comparison
         Of a comparison, the first two states are analysed side by side.
     from_, to : str
-        Residues or selections, such as ``A:14``, ``A:10-15`` or ``near:ATP``.
+        Residues or selections, such as ``A:14``, ``A:10-15``, ``ATP`` or ``near:ATP``. Where no
+        couplings lead on from an included ligand, its contacts do, each as an edge of length 1.
     count : int
         How many paths to list, up to 1,000.
     radius : float
@@ -115,6 +117,7 @@ def paths(
         raise ArgumentError(f"count is {count}. Ask for 1 to {MOST_PATHS:,} paths.")
     study = study_of(result, within, neighbours)
     sources, targets, notes = _ends(study, str(from_), str(to), radius)
+    study, contacts = with_contacts(study, sources, targets, radius)
     found = [_search(state, sources, targets, count) for state in study.states]
     listed = list(dict.fromkeys(route for each in found for route in each.best))
     if not listed:
@@ -151,14 +154,15 @@ def paths(
     tables = {
         "paths": table,
         "residues": study.residue_table({"site": ends, **usage}),
-        "residue_edges": {**study.edge_table(), **edge_usage},
+        "residue_edges": {**study.edge_table(), **edge_usage, **contacts.columns},
     }
     findings = [
         *_describe(study, found),
+        *contacts.findings,
         *_describe_usage(study, tables["residues"], len(listed), detectable),
     ]
     settings = {"from": str(from_), "to": str(to), "count": count, "radius": radius}
-    return study.result(Paths, tables, settings, findings, notes)
+    return study.result(Paths, tables, settings, findings, notes + contacts.notes)
 
 
 def shortest_routes(graph: Graph, sources: Indices, targets: Indices, count: int) -> list[Route]:
@@ -238,7 +242,7 @@ def _describe(study: Study, found: list[_Routes]) -> list[str]:
                 f"the very best in {best['best_in']}, and unbroken in {best['intact_in']}."
             )
             if not each.state.most(best["support"]):
-                support += " Each step passes its test, but which route is best may be chance."
+                support += " Each coupling passes its test, but which route is best may be chance."
             sentences.append(support)
     return sentences
 

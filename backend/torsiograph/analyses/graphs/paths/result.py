@@ -24,6 +24,7 @@ _PATHS = {
     "to": "its last residue",
 }
 _USAGE = {"usage": "the share of the listed paths that use it"}
+_CONTACT = {"contact": "whether it is a ligand's contact and no coupling, if the paths need those"}
 _RESIDUES = {**RESIDUE, "site": "from or to, if it is in a site", **_USAGE, "support": SUPPORT}
 
 
@@ -43,7 +44,7 @@ class Paths(GraphResult):
     schema: ClassVar = {
         "paths": TableSchema("each path, best first", _PATHS),
         "residues": TableSchema("each residue", _RESIDUES),
-        "residue_edges": TableSchema("the graph", GRAPH | _USAGE),
+        "residue_edges": TableSchema("the graph", GRAPH | _USAGE | _CONTACT),
     }
     figures = deferred("torsiograph.analyses.graphs.paths.figures:figures")
     scene = deferred("torsiograph.analyses.graphs.paths.scene:draw")

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from torsiograph.errors import SelectionError
 from torsiograph.messages import Message, listed, option, residue
+from torsiograph.model.molecules import in_polymers
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.numerics.arrays import Indices
 
@@ -33,11 +34,28 @@ def site(proteins: Sequence[Protein], text: str, radius: float) -> Site:
     found = [
         _near(proteins, term[len(NEAR) :], radius)
         if term.lower().startswith(NEAR)
-        else Site(proteins[0].residues.select(term), [])
+        else _named(proteins, term, radius)
         for term in terms
     ]
     residues = np.unique(np.concatenate([each.residues for each in found]))
     return Site(residues, [note for each in found for note in each.notes])
+
+
+def pocket(proteins: Sequence[Protein], ligand: int, radius: float) -> Site:
+    """What a residue that is a ligand or a sugar touches."""
+    return _near(proteins, proteins[0].residues[ligand].id, radius)
+
+
+def _named(proteins: Sequence[Protein], term: str, radius: float) -> Site:
+    """A ligand that is no residue, since it was left out or is in one state only, has a site."""
+    try:
+        return Site(proteins[0].residues.select(term), [])
+    except SelectionError:
+        if not any(each.structure and _ligand(each, term).any() for each in proteins):
+            raise
+    found = _near(proteins, term, radius)
+    note = f"{term} is not in the graph, so its site is the residues within {radius:g} Å of it."
+    return Site(found.residues, [note, *found.notes])
 
 
 def _near(proteins: Sequence[Protein], name: str, radius: float) -> Site:
@@ -50,8 +68,9 @@ def _near(proteins: Sequence[Protein], name: str, radius: float) -> Site:
     structure = protein.require_structure()
     heavy = ~structure.atoms.is_hydrogen
     centre = np.flatnonzero(_atoms_of(protein, name) & heavy)
+    is_ligand = _ligand(protein, name).any()
     own = np.flatnonzero(heavy & (structure.residue >= 0))
-    is_ligand = structure.residue[centre[0]] < 0
+    own = np.setdiff1d(own, centre) if is_ligand else own
     is_followed = is_ligand and centre[-1] < structure.frames.shape[1]
     frames = structure.frames if is_followed else structure.coordinates[None]
     gaps = np.full((len(frames), len(protein.residues)), np.inf)
@@ -88,13 +107,16 @@ def _out_of_reach(name: str, radius: float, gaps: NDArray, is_followed: bool) ->
 
 
 def _holder(proteins: Sequence[Protein], name: str) -> Protein:
-    bound = (each for each in proteins if each.structure and _ligand(each.structure, name).any())
+    bound = (each for each in proteins if each.structure and _ligand(each, name).any())
     return next(bound, proteins[0])
 
 
-def _ligand(structure: Structure, name: str) -> NDArray[np.bool_]:
+def _ligand(protein: Protein, name: str) -> NDArray[np.bool_]:
+    """The atoms of this name or id that are in no chain, whether or not they are a residue's."""
+    structure = protein.require_structure()
+    is_loose = np.append(~in_polymers(protein.residues), True)[structure.residue]
     named = np.strings.upper(structure.atoms.residue_name) == name.upper()
-    return (structure.residue < 0) & (named | (_places(structure) == name))
+    return is_loose & (named | (_places(structure) == name))
 
 
 def _places(structure: Structure) -> NDArray[np.str_]:
@@ -104,7 +126,7 @@ def _places(structure: Structure) -> NDArray[np.str_]:
 
 def _atoms_of(protein: Protein, name: str) -> NDArray[np.bool_]:
     structure = protein.require_structure()
-    if (ligand := _ligand(structure, name)).any():
+    if (ligand := _ligand(protein, name)).any():
         return ligand
     try:
         return np.isin(structure.residue, protein.residues.select(name))
