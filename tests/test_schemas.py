@@ -6,6 +6,7 @@ import pytest
 
 import torsiograph as tg
 from scripts.table_page import PAGE, page
+from tests.support.complexes import BENZENE, beside_bpti, ligand, saved, with_bpti
 from tests.support.data import example
 from torsiograph import registry
 from torsiograph.model.labels import LABEL_COLUMNS
@@ -39,6 +40,9 @@ def written(oxidized, reduced, tmp_path_factory):
     results += [more, tg.network(more), tg.information(more)]
     for source in networks[0], change:
         results += [tg.hubs(source), tg.communities(source), tg.paths(source, "A:12", "A:36")]
+    rows, points = with_bpti(beside_bpti(ligand(BENZENE)), 300)
+    bound = tg.read_angles(*saved(groups, rows, points), include="ligands", select="A:18-35,LIG")
+    results.append(tg.paths(tg.network(bound), "LIG", "A:25"))
     found = {kind: {} for kind in registry.KINDS}
     for result in results:
         for name, table in result.tables.items():

@@ -39,12 +39,14 @@ def test_a_branched_glycan(built, tmp_path, naming):
     expected = expected_of(rows, points)
     assert angles.labels == list(expected)
     assert degrees_apart(angles.degrees(), np.transpose(list(expected.values()))) < 0.01
-    assert angles.protein.links == ((0, 1), (1, 2), (1, 4), (2, 3))
+    # In tleap's structure a methyl clashes with a hydroxyl. Only hydrogens show it is no bond.
+    clash = {(0, 2)} if naming == "no hydrogens" else set()
+    assert {*angles.protein.links} - clash == {(0, 1), (1, 2), (1, 4), (2, 3)}
     assert angles.notes == ["Included 5 linked sugars with 10 dihedrals."]
 
 
 def test_without_the_option_it_is_named(built, tmp_path):
-    with pytest.raises(tg.TorsiographError, match="no protein.*add --include glycans"):
+    with pytest.raises(tg.TorsiographError, match=r"no protein.*add --include glycans"):
         tg.read_angles(*saved(tmp_path / "glycan", built(GLYCAN)[0]))
 
 

@@ -147,7 +147,7 @@ def test_a_planted_coupling_is_found_and_starts_the_paths(holo):
     paths = tg.paths(holo, "LIG", "A:25")
     assert paths.routes[0][:2] == ["L:1", "A:22"] and "contact" not in paths.tables["residue_edges"]
     pairs = tg.information(holo.angles).table("pairs").query("residue_b == 'L:1'")
-    assert pairs.sort_values("mi").residue_a.iloc[-1] == "A:22"
+    assert pairs.sort_values("weight").residue_a.iloc[-1] == "A:22"
 
 
 def test_a_rigid_ligand_starts_paths_by_its_contacts(tmp_path):
@@ -220,5 +220,5 @@ def test_a_split_ligand_with_no_box_is_refused(system, tmp_path):
     with pytest.raises(tg.TorsiographError, match="split across the periodic box"):
         tg.read_angles(*files, include="ligands")
     psf = molecules.written(tmp_path / "split.psf", molecules.psf_text(changed(rows, segment="P")))
-    with pytest.raises(tg.TorsiographError, match="LIG 1 .* is in pieces"):
+    with pytest.raises(tg.TorsiographError, match=r"LIG 1 .* is in pieces"):
         tg.read_angles(psf, files[1], include="ligands")

@@ -145,7 +145,7 @@ def test_beside_a_protein_it_is_offered_and_changes_no_id(built, tmp_path):
     assert more.labels[:225] == plain.labels and more.labels[225] == ("B:1", "gamma")
     np.testing.assert_array_equal(more.replicates[0][:, :225], plain.replicates[0])
     assert_same(nucleic(more), by_mdanalysis(*files))
-    with pytest.raises(tg.TorsiographError, match="nothing included.*topology"):
+    with pytest.raises(tg.TorsiographError, match=r"nothing included.*topology"):
         tg.read_angles(plain, include="nucleic")
     assert tg.read_angles(more, files[1]).labels == more.labels
 

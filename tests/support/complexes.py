@@ -4,6 +4,7 @@ import subprocess
 
 import mdtraj
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from tests.support import molecules
@@ -83,10 +84,8 @@ def beside_bpti(rows, number=22):
     start = np.mean([row["point"] for row in protein if row["number"] == number], axis=0)
     way = (start - points.mean(axis=0)) / np.linalg.norm(start - points.mean(axis=0))
     own = np.array([row["point"] for row in rows])
-    for step in np.arange(0, 60, 0.2):
-        shift = start + step * way - own.mean(axis=0)
-        if np.linalg.norm(own[:, None] + shift - points, axis=2).min() > 3.3:
-            return moved(rows, shift)
+    shifts = (start + step * way - own.mean(axis=0) for step in np.arange(0, 60, 0.2))
+    return moved(rows, next(each for each in shifts if cdist(own + each, points).min() > 3.3))
 
 
 def shaken(rows, frames, seed=0):

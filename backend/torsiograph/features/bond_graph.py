@@ -18,6 +18,7 @@ _RADII = {
     "H": 0.31, "D": 0.31, "B": 0.84, "C": 0.76, "N": 0.71, "O": 0.66, "F": 0.57, "SI": 1.11,
     "P": 1.07, "S": 1.05, "CL": 1.02, "SE": 1.2, "BR": 1.2, "I": 1.39,
 }  # fmt: skip
+_VALENCES = {"C": 4, "N": 4, "O": 2, "F": 1, "CL": 1, "BR": 1}
 # Any more would join the opposite corners of a four-membered ring.
 _SLACK, _SHORTEST = 0.35, 0.7
 
@@ -67,7 +68,21 @@ class Geometry:
         if trusted and self.topology.frame:
             declared = _are_bonds(image_distances(*self.topology.frame, first, second)[0], radii)
             bonded |= declared & (lengths > BOX_JUMP).any(axis=0)
-        return np.column_stack([first, second])[bonded]
+        order = np.argsort(np.abs(np.median(lengths, axis=0) - radii), kind="stable")
+        return self._within_valence(np.column_stack([first, second])[order[bonded[order]]])
+
+    def _within_valence(self, pairs: Indices) -> Indices:
+        """The first of them, while both atoms have a bond to spare. The others are clashes."""
+        spare, kept = {}, set()
+        for atom in np.unique(pairs).tolist():
+            group = self.groups.of_atom[atom]
+            bonds = self.bonds_within(group)[self.groups.members(group) == atom].sum()
+            spare[atom] = _VALENCES.get(self.elements(np.array([atom]))[0], 6) - bonds
+        for pair in map(frozenset, pairs.tolist()):
+            if pair not in kept and all(spare[atom] > 0 for atom in pair):
+                kept.add(pair)
+                spare.update({atom: spare[atom] - 1 for atom in pair})
+        return np.array(sorted(map(sorted, kept)), np.intp).reshape(-1, 2)
 
     def length(self, first: int, second: int) -> float:
         """The median over the frames, in Å."""

@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 
 from torsiograph.errors import InputError, SelectionError
+from torsiograph.features.complexes import included
 from torsiograph.io.labels.rows import read_rows
 from torsiograph.model.atoms import Atoms
 from torsiograph.model.own_words import OwnWords
-from torsiograph.features.complexes import included
 from torsiograph.server.molecules import ViewerMolecule
 from torsiograph.server.protocol import ProtocolError
 from torsiograph.server.requests import Answer, Request

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.windows import Windowing
@@ -18,6 +19,8 @@ from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError, require_choice
 from torsiograph.messages import option
 from torsiograph.model.edges import DISTANT
+from torsiograph.model.molecules import in_polymers
+from torsiograph.model.protein import Protein
 from torsiograph.numerics.arrays import Indices, Matrix
 from torsiograph.runtime import progress
 
@@ -93,8 +96,20 @@ def _sources(result: Result) -> list[Network | Information]:
 
 def _close(source: Result, within: float) -> NDArray[np.bool_]:
     if within and source.protein.structure is not None:
-        return source.protein.residue_distances() <= within
+        return _with_visitors(source.protein, source.protein.residue_distances() <= within, within)
     return np.ones((len(source.protein.residues),) * 2, bool)
+
+
+def _with_visitors(protein: Protein, close: NDArray[np.bool_], within: float) -> NDArray[np.bool_]:
+    """A ligand or a sugar reaches as far as any of its atoms, in a tenth of the kept frames."""
+    structure = protein.require_structure()
+    for residue in np.flatnonzero(~in_polymers(protein.residues)):
+        own = np.flatnonzero((structure.residue == residue) & ~structure.atoms.is_hydrogen)
+        gaps = [
+            cdist(each[own], each[protein.anchor_atoms]).min(axis=0) for each in structure.frames
+        ]
+        close[residue] = close[:, residue] = np.quantile(gaps, 0.1, axis=0) <= within
+    return close
 
 
 def _neighbour_scale(graph: Graph, apart: NDArray, neighbours: Neighbours) -> NDArray[np.float64]:

@@ -68,7 +68,7 @@ def _near(proteins: Sequence[Protein], name: str, radius: float) -> Site:
     structure = protein.require_structure()
     heavy = ~structure.atoms.is_hydrogen
     centre = np.flatnonzero(_atoms_of(protein, name) & heavy)
-    is_ligand = _ligand(protein, name).any()
+    is_ligand = bool(_ligand(protein, name).any())
     own = np.flatnonzero(heavy & (structure.residue >= 0))
     own = np.setdiff1d(own, centre) if is_ligand else own
     is_followed = is_ligand and centre[-1] < structure.frames.shape[1]
