@@ -29,6 +29,10 @@ from .engineering.disulfides.api import form_disulfide as form_disulfide
 from .engineering.disulfides.api import list_disulfides as list_disulfides
 from .engineering.disulfides.api import reduce_disulfide as reduce_disulfide
 from .engineering.disulfides.api import scan_disulfides as scan_disulfides
+from .engineering.mutations.api import mutate as mutate
+from .engineering.simulation.api import Simulation as Simulation
+from .engineering.simulation.api import simulate as simulate
+from .engineering.simulation.status import SimulationStatus as SimulationStatus
 from .engineering.structures.molecule import Molecule as Molecule
 from .errors import TorsiographError as TorsiographError
 from .features.layout import Layout as Layout

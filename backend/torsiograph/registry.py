@@ -36,6 +36,7 @@ OPERATION_MODULES = (
     "torsiograph.analyses.labels.operation",
     "torsiograph.demo",
     "torsiograph.engineering.operation",
+    "torsiograph.engineering.simulation.operation",
     "torsiograph.install.operation",
     "torsiograph.operations.export",
     "torsiograph.operations.report",

@@ -66,12 +66,13 @@ def apply(molecule: str, patch: Answer) -> None:
     edited, space = ranked(*patch["edited"]), {"changes": changes}
     cmd.alter(edited, "name, resn = changes[rank][1:3]; type = 'ATOM'", space=space)
     cmd.alter(f'{edited} and not alt ""', "alt, q = '', 1")
-    cmd.alter(ranked(*patch["sulfurs"]), "elem, vdw, formal_charge = 'S', 1.8, 0")
+    sulfurs = f"{edited} and name SG"
+    cmd.alter(sulfurs, "elem, vdw, formal_charge = 'S', 1.8, 0")
     cmd.alter_state(1, ranked(*changes), "x, y, z = changes[rank][4:]", space=space)
-    first, second = map(ranked, patch["sulfurs"])
-    cmd.unbond(first, second)
+    cmd.unbond(sulfurs, sulfurs)
     for holder, atom in [*patch["bonds"], *[patch["sulfurs"]] * patch["bonded"]]:
         cmd.bond(ranked(holder), ranked(atom))
+    cmd.valence("guess", f"{edited} and sidechain")
     cmd.sort(molecule)
     cmd.show("sticks", f"{edited} and (sidechain or name CA)")
     cmd.color("atomic", f"{edited} and sidechain and not elem C")

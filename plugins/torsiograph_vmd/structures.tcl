@@ -62,7 +62,7 @@ proc ::torsiograph::structures::replace {old answer} {
     CopyRepresentations $old $new [dict get $answer origin]
     mol addrep $new
     set last [expr {[molinfo $new get numreps] - 1}]
-    mol modselect $last $new [ResidueSelection $new [dict get $answer sulfurs]]
+    mol modselect $last $new [ResidueSelection $new [dict get $answer edited]]
     mol modstyle $last $new Licorice 0.2 16 16
     mol modcolor $last $new Name
     mol off $old
@@ -118,7 +118,7 @@ proc ::torsiograph::structures::Renumbered {atoms origin} {
 
 # By VMD's own count of residues, which unlike atom indices survives the next edit.
 proc ::torsiograph::structures::ResidueSelection {molecule atoms} {
-    return "residue [molecules::get $molecule "index $atoms" residue]"
+    return "residue [lsort -integer -unique [molecules::get $molecule "index $atoms" residue]]"
 }
 
 proc ::torsiograph::structures::save {molecule file overwrite} {

@@ -92,6 +92,8 @@ def _add(command: argparse.ArgumentParser, parameter: Parameter) -> None:
         settings["help"] += f" (default: {parameter.default})"
     if parameter.many:
         settings["nargs"] = "*" if option.positional and not required else "+"
+        # Of an option that is given twice, argparse would otherwise keep only the second.
+        settings["action"] = "store" if option.positional else "extend"
     elif option.positional and not required:
         settings["nargs"] = "?"
     if option.positional:

@@ -1,4 +1,7 @@
-"""The disulfide commands. From a viewer, `structure` is a `Molecule` in place of a path."""
+"""The commands for disulfides and mutations.
+
+From a viewer, `structure` is a `Molecule` in place of a path.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
     from torsiograph.presenting.scene import Scene
 
 Structure = Annotated[Path, Argument("a structure, or a result folder", role="structure")]
+Original = Annotated[Path, Argument("a structure; it is never changed", role="structure")]
+First = Annotated[str, Argument("a residue, such as A:14", metavar="RESIDUE", role="residue")]
+Second = Annotated[str, Argument("the other residue", metavar="RESIDUE", role="residue")]
 NetworkFolder = Annotated[
     Path | None, Option("a network result of this protein", metavar="DIR", role="result")
 ]
@@ -39,11 +45,8 @@ class Listing:
 
 @dataclass(frozen=True)
 class Edit:
-    """Which two residues to edit, and where the outcome goes."""
+    """Which frame to edit, and where the outcome goes."""
 
-    structure: Annotated[Path, Argument("a structure; it is never changed", role="structure")]
-    first: Annotated[str, Argument("a residue, such as A:14", metavar="RESIDUE", role="residue")]
-    second: Annotated[str, Argument("the other residue", metavar="RESIDUE", role="residue")]
     output: Annotated[
         Path,
         Option(
@@ -66,16 +69,15 @@ class Edit:
         int | None, Option("of a result: that frame's replicate", metavar="N", files_only=True)
     ] = None
 
-    def run(self, edit: Callable[..., "Molecule"]) -> Outcome:
+    def run(self, edit: Callable[..., "Molecule"], structure: Path, *sites: str) -> Outcome:
         from torsiograph.engineering.structures.saving import advice, check_destination
 
-        if is_file := isinstance(self.structure, Path):
-            sources = tuple(filter(None, (self.structure, self.trajectory)))
+        if is_file := isinstance(structure, Path):
+            sources = tuple(filter(None, (structure, self.trajectory)))
             check_destination(self.output, sources, self.overwrite)
         edited = edit(
-            self.structure,
-            self.first,
-            self.second,
+            structure,
+            *sites,
             trajectory=self.trajectory,
             frame=self.frame,
             replicate=self.replicate,
@@ -140,19 +142,31 @@ def scan(
 
 
 @operation("disulfide reduce", title="Reduce the picked pair", edits=True)
-def reduce(edit: Edit) -> Outcome:
+def reduce(structure: Original, first: First, second: Second, edit: Edit) -> Outcome:
     """Break a disulfide and turn its cysteines apart, ready to simulate."""
     from torsiograph.engineering.disulfides.api import reduce_disulfide
 
-    return edit.run(reduce_disulfide)
+    return edit.run(reduce_disulfide, structure, first, second)
 
 
 @operation("disulfide form", title="Bond the picked pair", edits=True)
-def form(edit: Edit) -> Outcome:
+def form(structure: Original, first: First, second: Second, edit: Edit) -> Outcome:
     """Bond two residues, mutating them to cysteine if need be, ready to simulate."""
     from torsiograph.engineering.disulfides.api import form_disulfide
 
-    return edit.run(form_disulfide)
+    return edit.run(form_disulfide, structure, first, second)
+
+
+@operation(title="Mutate", edits=True)
+def mutate(
+    structure: Original,
+    mutations: Annotated[tuple[str, ...], Argument("such as A:23=ALA or Y23A", metavar="MUTATION")],
+    edit: Edit,
+) -> Outcome:
+    """Replace residues by standard amino acids, on the least clashing rotamers."""
+    from torsiograph.engineering.mutations.api import mutate
+
+    return edit.run(mutate, structure, *mutations)
 
 
 def _json(value: Any) -> str:

@@ -73,11 +73,21 @@ def parent_code(name: str, atoms: Collection[str]) -> str:
         return listed.one_letter_code.upper()
     contained = {
         code: len(names)
-        for code, side_chain in _SIDE_CHAINS.items()
-        if len(names := side_chain.replace("|", " ").split()) > 1
+        for code in _SIDE_CHAINS
+        if len(names := side_chain_atoms(code)) > 1
         and all(each in atoms or _OTHER_NAMES.get((code, each)) in atoms for each in names)
     }
     return max(contained, key=contained.__getitem__, default="X")
+
+
+def side_chain_atoms(code: str) -> list[str]:
+    """The heavy ones, each after an atom that it is bonded to."""
+    return _SIDE_CHAINS.get(code, "").replace("|", " ").split()
+
+
+def standard_atom_names(code: str) -> dict[str, str]:
+    """For the other names that this side chain's atoms go by."""
+    return {other: name for (own, name), other in _OTHER_NAMES.items() if own == code}
 
 
 def chi_count(code: str) -> int:

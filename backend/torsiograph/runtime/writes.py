@@ -19,6 +19,15 @@ def recorded(saved: list[str]) -> Iterator[None]:
 
 
 @contextmanager
+def growing(folder: Path) -> Iterator[None]:
+    """The block keeps adding to a folder, which stands for all that is saved in it."""
+    if (saved := _saved.get()) is not None and str(folder.resolve()) not in saved:
+        saved.append(str(folder.resolve()))
+    with recorded([]):
+        yield
+
+
+@contextmanager
 def moving(draft: Path, target: Path) -> Iterator[None]:
     """The block renames a draft. A signal may follow the rename at once, so it is entered first."""
     if (saved := _saved.get()) is None:

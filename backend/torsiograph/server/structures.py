@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from torsiograph.engineering.disulfides.showing import brief_table
+from torsiograph.engineering.mutations.hydrogens import LONGEST_BOND
 from torsiograph.engineering.operation import Listing
 from torsiograph.engineering.structures import saving
 from torsiograph.engineering.structures.molecule import Molecule, made_whole
 from torsiograph.engineering.structures.revision import Extras, Revision
 from torsiograph.messages import Message
-from torsiograph.model.amino_acids import ALPHA
 from torsiograph.model.tables import records
 from torsiograph.numerics.geometry.boxes import from_cell
 from torsiograph.numerics.geometry.vectors import distance
@@ -86,19 +86,17 @@ def _patch(edited: Molecule, theirs: ViewerMolecule) -> Answer:
         "edited": np.flatnonzero(step.rebuilt),
         "sulfurs": sulfurs,
         "bonded": np.isin(sulfurs, edited.bonded_sulfurs).any(),
-        "bonds": _new_bonds(step),
+        "bonds": _new_bonds(edited, step),
     }
 
 
-def _new_bonds(step: Revision) -> list[list[int]]:
-    """Each added atom's bond to the atom that holds it."""
-    heavy = np.flatnonzero(step.rebuilt & ~step.atoms.is_hydrogen)
-    bonds = []
+def _new_bonds(edited: Molecule, step: Revision) -> list[tuple[int, int]]:
+    """Each added atom's bonds, which are all within its residue."""
+    residue, is_hydrogen = edited.residue_of_atom, step.atoms.is_hydrogen
+    bonds = set()
     for atom in np.flatnonzero(step.added).tolist():
-        name = step.atoms.name[atom]
-        holders = heavy
-        if name in ("CB", "SG"):
-            holders = heavy[step.atoms.name[heavy] == (ALPHA if name == "CB" else "CB")]
-        nearest = holders[distance(step.points[holders], step.points[atom]).argmin()]
-        bonds.append([int(nearest), atom])
-    return bonds
+        heavy = np.flatnonzero((residue == residue[atom]) & ~is_hydrogen)
+        gaps = distance(step.points[heavy], step.points[atom])
+        held = heavy[[gaps.argmin()] if is_hydrogen[atom] else (gaps > 0) & (gaps < LONGEST_BOND)]
+        bonds |= {(min(atom, other), max(atom, other)) for other in held.tolist()}
+    return sorted(bonds)

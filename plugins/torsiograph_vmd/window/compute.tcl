@@ -82,7 +82,7 @@ proc ::torsiograph::window::compute::List {} {
     if {![dict size $::torsiograph::catalogue::operations]} return
     variable names {}
     dict for {name operation} $::torsiograph::catalogue::operations {
-        if {[dict get $operation takes] ne "structure" || [dict get $operation gives] eq "result"} {
+        if {[lindex $name 0] ne "disulfide"} {
             lappend names $name
             lappend titles [dict get $operation title]
         }

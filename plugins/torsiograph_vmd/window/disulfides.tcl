@@ -22,7 +22,8 @@ proc ::torsiograph::window::disulfides::Build {tab} {
             [ttk::button $tab.pick_$name -text Picked -command [namespace code [list Picked $name]]]
     }
     grid x [buttons $tab.edit {}] - -sticky w
-    offer $tab.edit {$gives eq "structure"} [namespace code {run [namespace which Edit]}]
+    offer $tab.edit {$gives eq "structure" && [lindex $name 0] eq "disulfide"} \
+        [namespace code {run [namespace which Edit]}]
     grid x [buttons $tab.after [list \
         undo Undo [namespace code {run [namespace which Undo]}] \
         save Save... [namespace code {attempt [namespace which Save]}]]] - -sticky w

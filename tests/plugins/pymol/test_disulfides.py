@@ -186,3 +186,21 @@ def test_an_edit_applies_only_to_the_atoms_that_it_was_computed_from(pymol, mean
     with pytest.raises(RefusedError, match="changed while this edit was computed"):
         pymol("plugin('structures').edit('bpti', patch)")
     assert everything(pymol) == before
+
+
+def test_mutations_leave_the_object_as_its_file_would_load(pymol, tmp_path):
+    protonated = builders.protonated_bpti(tmp_path)
+    pymol("cmd.load(pdb, 'bpti')", pdb=protonated)
+    before = everything(pymol)
+    asked = "A:14=SER", "P2W", "A25P", "Y23G", "G28H"
+    assert pymol.type(f"tg_mutate bpti, {', '.join(asked)}")
+    pymol("cmd.load(file, 'saved')", file=tg.mutate(protonated, asked).save(tmp_path / "m.pdb")[0])
+    linked = """
+        model = cmd.get_model(name)
+        names = [f"{atom.resi} {atom.resn} {atom.name} {atom.symbol}" for atom in model.atom]
+        sorted(sorted(names[end] for end in bond.index) for bond in model.bond)
+        """
+    assert pymol(linked, name="bpti") == pymol(linked, name="saved")
+    assert bonds(pymol) == NATIVE - {(14, 38)}
+    pymol("cmd.delete('saved'); cmd.tg_undo()")
+    assert everything(pymol) == before

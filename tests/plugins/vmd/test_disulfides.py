@@ -127,3 +127,14 @@ def test_the_tab(vmd_window):
     for _ in range(3):
         vmd(f"{TAB}.after.undo invoke")
     assert len(vmd.list(f"{TAB}.table children {{}}")) == 3
+
+
+def test_mutations_give_a_new_molecule(vmd):
+    original = vmd.load(OXIDIZED)
+    vmd("torsiograph mutate A:14=SER Y23W")
+    assert vmd('[atomselect top "name CA and resid 14 23"] get resname') == "SER TRP"
+    assert bonds(vmd) == NATIVE - {(14, 38)}
+    ours = vmd.numbers('join [[atomselect top "resid 23"] get {x y z}]').reshape(-1, 3)
+    expected = tg.mutate(OXIDIZED, "C14S", "Y23W")
+    np.testing.assert_allclose(ours, expected.points[expected.residue_of_atom == 22], atol=2e-3)
+    assert vmd("torsiograph undo") == str(original)

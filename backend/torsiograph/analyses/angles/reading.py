@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
+from torsiograph.analyses.angles import simulated
 from torsiograph.analyses.angles.combining import combine, require_included, side_by_side
 from torsiograph.analyses.angles.result import Angles, angles_of
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
@@ -70,7 +71,8 @@ def read_angles(
     Parameters
     ----------
     topology : path, mdtraj.Trajectory, MDAnalysis.Universe or Result
-        With no `trajectories` it gives the frames too. A result gives the angles that it keeps.
+        With no `trajectories` it gives the frames too. A result gives the angles that it keeps,
+        and a state's folder from `simulate` its runs.
     trajectories : path or sequence of paths, optional
         One replicate each. A path may be a pattern, such as ``run-*.xtc``, or another result.
     join : bool
@@ -139,6 +141,7 @@ def read_angles(
     inputs = [
         file for each in inputs for file in (expand_patterns(each) if is_path(each) else [each])
     ]
+    inputs = simulated.unfolded(inputs)
     frames = slice(start, stop, None if stride == 1 else stride)
     given = None
     if weights is not None:
@@ -186,7 +189,7 @@ def read_angles(
                 check_size=check_size,
             )
             files = [*(file for each in inputs for file in files_behind(each)), *files]
-        angles = angles.timed(timestep)
+        angles = simulated.with_protocol(angles.timed(timestep), inputs)
     return made_from(angles, *files) if files else angles
 
 

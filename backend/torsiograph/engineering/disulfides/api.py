@@ -4,8 +4,6 @@ A structure is a file, a result, an `mdtraj.Trajectory`, an `MDAnalysis.Universe
 earlier edit returned.
 """
 
-from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,16 +13,12 @@ from torsiograph.analyses.angles.result import angles_of
 from torsiograph.analyses.network.result import Network
 from torsiograph.analyses.result import Result, load
 from torsiograph.engineering.disulfides import edits, listing, scanning
-from torsiograph.engineering.structures.kept_frames import kept_frames
+from torsiograph.engineering.structures.choosing import loaded, to_edit
 from torsiograph.engineering.structures.molecule import Molecule, open_molecule
 from torsiograph.errors import ArgumentError
 from torsiograph.io.opening import is_path, open_system
-from torsiograph.io.origins import files_behind
-from torsiograph.io.results.contents import is_result
-from torsiograph.messages import option
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table, take_rows, to_frame
-from torsiograph.runtime.user_paths import user_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -147,7 +141,7 @@ def reduce_disulfide(
     >>> tg.reduce_disulfide("oxidized.pdb", "A:14", "A:38").disulfides
     [('A:5', 'A:55'), ('A:30', 'A:51')]
     """
-    return edits.reduce(_to_edit(structure, trajectory, frame, replicate)[0], first, second)
+    return edits.reduce(to_edit(structure, trajectory, frame, replicate)[0], first, second)
 
 
 def form_disulfide(
@@ -184,14 +178,14 @@ def form_disulfide(
     >>> tg.form_disulfide(opened, "A:14", "A:38").disulfides
     [('A:5', 'A:55'), ('A:14', 'A:38'), ('A:30', 'A:51')]
     """
-    best, *others = _to_edit(structure, trajectory, frame, replicate)
+    best, *others = to_edit(structure, trajectory, frame, replicate)
     if others:
         best = min(best, *others, key=lambda each: edits.bond_energy(each, first, second))
     return edits.form(best, first, second)
 
 
 def bonds_of(structure: Any, network: Any) -> tuple[Table, list[str]]:
-    structure = _loaded(structure)
+    structure = loaded(structure)
     protein = (structure if isinstance(structure, Result) else open_molecule(structure)).protein
     table = listing.bond_table(protein)
     if found := _network(structure, network):
@@ -209,7 +203,7 @@ def candidates_of(
 ) -> tuple[Table, Protein]:
     if top is not None and top < 1:
         raise ArgumentError(f"top is {top}. Ask for 1 pair or more.")
-    structure = _loaded(structure)
+    structure = loaded(structure)
     found = _network(structure, network)
     source = _frames_of(structure, trajectories)
     protein = source.protein
@@ -223,24 +217,6 @@ def candidates_of(
     return table, protein
 
 
-def _to_edit(
-    structure: Any, trajectory: Any, frame: int | None, replicate: int | None
-) -> list[Molecule]:
-    """One structure, or one from each replicate of a result."""
-    is_first = is_path(structure) and frame is None and replicate is None
-    if trajectory is None and not is_first and isinstance(result := _loaded(structure), Result):
-        name = str(structure) if is_path(structure) else "The result"
-        sources = *files_behind(structure), *map(Path, result.meta.sources)
-        found = kept_frames(result, name, frame, replicate)
-        return [replace(each, sources=sources) for each in found]
-    if replicate is not None:
-        raise ArgumentError(
-            option("replicate"),
-            " chooses among the frames that a result keeps. Leave it out, or give only a result.",
-        )
-    return [open_molecule(structure, trajectory, frame or 0)]
-
-
 def _frames_of(structure: Any, trajectories: Any) -> Molecule | Result:
     """A lone frame is taken with all its ligands; of many, those that a result would keep."""
     if isinstance(trajectories, list | tuple) and not trajectories:
@@ -249,13 +225,6 @@ def _frames_of(structure: Any, trajectories: Any) -> Molecule | Result:
         if open_system(structure, [])[1][0].frame_count == 1:
             return open_molecule(structure)
     return read_angles(structure, trajectories)
-
-
-def _loaded(source: Any) -> Any:
-    if not is_path(source):
-        return source
-    path = user_path(source)
-    return load(path) if is_result(path) else path
 
 
 def _network(structure: Any, network: Any) -> Network | None:

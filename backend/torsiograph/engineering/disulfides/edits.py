@@ -1,7 +1,5 @@
 """The two edits: breaking a disulfide and making one."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from torsiograph.engineering.disulfides import geometry
@@ -9,24 +7,20 @@ from torsiograph.engineering.disulfides.bridging import BENDING, REPULSION, WIDE
 from torsiograph.engineering.disulfides.cysteines import is_cysteine, rebuild
 from torsiograph.engineering.disulfides.scanning import FITS
 from torsiograph.engineering.disulfides.sites import BENDS, CLOSEST, CLOSEST_POLAR, Frame, Sites
+from torsiograph.engineering.finishing import Pair, finished, refuse_link, require_atoms
 from torsiograph.engineering.structures.links import side_chain_links
 from torsiograph.engineering.structures.molecule import Molecule
-from torsiograph.engineering.structures.revision import Revision
-from torsiograph.engineering.structures.snapshot import describe_atom
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.messages import listed
 from torsiograph.model.amino_acids import BACKBONE_ATOMS, BETA, WATER
 from torsiograph.numerics.geometry import vectors
 from torsiograph.numerics.geometry.vectors import Points
 
-Pair = tuple[int, int]
-
 # OpenMM and PDBFixer bond sulfurs within 3 Å when they load a file.
 APART = 3.2
 _THIOLS_AT_EASE = 3.6
 # Water makes room more readily than protein does.
-_WATER_WEIGHT = 0.4
-_TIGHT_CONTACT = 2.7
+WATER_WEIGHT = 0.4
 _CHI1 = np.arange(-180, 180, 3)
 
 
@@ -47,7 +41,7 @@ def reduce(molecule: Molecule, first: str, second: str) -> Molecule:
         f"and the sulfurs are {vectors.distance(*sulfurs):.1f} Å apart."
     )
     revision = rebuild(molecule, pair, stems, sulfurs, bonded=False)
-    return _finish(molecule, revision, pair, bonds - {bond}, finding)
+    return finished(molecule, revision, pair, bonds - {bond}, finding)
 
 
 def form(molecule: Molecule, first: str, second: str) -> Molecule:
@@ -71,7 +65,7 @@ def form(molecule: Molecule, first: str, second: str) -> Molecule:
         finding = f"Mutated {mutations} to cysteine. {finding}"
     revision = rebuild(molecule, pair, stems, sulfurs, bonded=True)
     bonds = {*molecule.protein.disulfides, (min(pair), max(pair))}
-    edited = _finish(molecule, revision, pair, bonds, finding)
+    edited = finished(molecule, revision, pair, bonds, finding)
     if (energy := bridges.geometry[0] + bridges.clash[0]) > FITS:
         return edited.noting(
             f"The bond fits poorly: its energy is {energy:.0f} kJ/mol, and a good one's is under "
@@ -96,12 +90,7 @@ def _find_pair(molecule: Molecule, first: str, second: str) -> Pair:
         needed = [*BACKBONE_ATOMS, *{"G": [], "P": [BETA, "CD"]}.get(residue.code, [BETA])]
         if is_cysteine(residue.name):
             needed.append("SG")
-        if missing := [name for name in needed if name not in molecule.named_atoms(index)]:
-            raise InputError(
-                f"{molecule.name}: {residue.id} ({residue.name}) is missing the "
-                f"atom{'s' * (len(missing) > 1)} {', '.join(missing)}. "
-                "Complete it first, with PDBFixer for example."
-            )
+        require_atoms(molecule, index, needed)
     return pair
 
 
@@ -114,14 +103,7 @@ def _require_free(molecule: Molecule, links: dict[int, int], index: int) -> None
                 f"{'–'.join(protein.residues.ids[list(bond)])}. Reduce that first."
             )
     if index in links:
-        structure = protein.require_structure()
-        other = describe_atom(protein, structure.atoms, structure.residue, links[index])
-        if structure.residue[links[index]] == index:
-            other = f"a lipid or other group ({other}, {protein.residues[index].name})"
-        raise ArgumentError(
-            f"{molecule.name}: the side chain of {protein.residues[index].id} is already bonded to "
-            f"{other}. Remove that first, or choose another residue."
-        )
+        refuse_link(molecule, index, links[index])
 
 
 def _out_of_reach(molecule: Molecule, frame: Frame, pair: Pair) -> ArgumentError:
@@ -154,11 +136,11 @@ def _thiols(molecule: Molecule, frame: Frame, pair: Pair) -> Points:
         options = np.vstack([vectors.place(stem, geometry.CB_S, angle, _CHI1) for angle in angles])
         strain = geometry.CHI1_BARRIER * (1 + np.cos(3 * np.radians(_CHI1)))
         energy = np.add.outer(BENDING * np.square(BENDS), strain).ravel()
-        energy += _repulsion(frame.overlaps(own, other, options)).sum(axis=1)
+        energy += repulsion(frame.overlaps(own, other, options)).sum(axis=1)
         # With the bond gone, the partner's carbons are obstacles like any others.
         energy += _crowding(options, frame.stems[other, 1:], CLOSEST).sum(axis=1)
         near = water[vectors.distance(water, stem[2]) < geometry.CB_S + CLOSEST]
-        energy += _WATER_WEIGHT * _crowding(options, near, CLOSEST_POLAR).sum(axis=1)
+        energy += WATER_WEIGHT * _crowding(options, near, CLOSEST_POLAR).sum(axis=1)
         energy[(vectors.distance(options[:, None], foreign) < APART).any(axis=1)] = np.inf
         places.append(options)
         energies.append(energy)
@@ -175,41 +157,9 @@ def _thiols(molecule: Molecule, frame: Frame, pair: Pair) -> Points:
 
 
 def _crowding(these: Points, those: np.ndarray, closest: float) -> Points:
-    return _repulsion(np.maximum(0, closest - vectors.distance(these[:, None], those)))
+    return repulsion(np.maximum(0, closest - vectors.distance(these[:, None], those)))
 
 
-def _repulsion(overlaps: Points) -> Points:
+def repulsion(overlaps: Points) -> Points:
     """Steeper than for a bond, so that a free side chain takes no one deep overlap."""
     return REPULSION * (overlaps**2 + 4 * overlaps**4)
-
-
-def _finish(
-    molecule: Molecule, revision: Revision, pair: Pair, bonds: set[Pair], finding: str
-) -> Molecule:
-    """Apply an edit, and check that a reader finds the intended bonds in it."""
-    edited = replace(molecule.revised(revision), findings=(*molecule.findings, finding))
-    ids = molecule.protein.residues.ids
-    if stray := bonds ^ set(edited.layout.protein.disulfides):
-        raise InputError(
-            f"{molecule.name}: another sulfur is in the way, so the edit would also change "
-            f"{'–'.join(ids[list(min(stray))])}. Minimize the structure, or choose another pair."
-        )
-    notes = [note for index in pair if (note := _tight_contact(edited, index, pair))]
-    if revision.lost_alternates.any():
-        notes.append("The edited residues keep only their first alternate location.")
-    if molecule.atoms.is_particle[revision.removed].any():
-        notes.append("The edited residues lose their Drude particles, lone pairs or dummy masses.")
-    return edited.noting(*notes)
-
-
-def _tight_contact(molecule: Molecule, residue: int, pair: Pair) -> str | None:
-    foreign = ~np.isin(molecule.residue_of_atom, pair) & ~molecule.atoms.is_hydrogen
-    others = np.flatnonzero(foreign & (molecule.layout.groups.of_atom >= 0))
-    sulfur = molecule.named_atoms(residue)["SG"]
-    gaps = vectors.distance(molecule.points[others], molecule.points[sulfur])
-    if gaps.min(initial=np.inf) >= _TIGHT_CONTACT:
-        return None
-    return (
-        f"{molecule.describe(sulfur)} is only {gaps.min():.1f} Å from "
-        f"{molecule.describe(others[gaps.argmin()])}. Minimize before you simulate."
-    )

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from torsiograph.numerics.geometry.vectors import Points, dihedral, distance, place
 
 CA_CB, CB_S, S_S = 1.53, 1.81, 2.04
-C_H, N_H, S_H = 1.09, 1.01, 1.34
-CA_CB_S, CB_S_S, CB_S_H, TETRAHEDRAL = 114.6, 104.0, 96.0, 109.5
+S_H = 1.34
+CA_CB_S, CB_S_S, CB_S_H = 114.6, 104.0, 96.0
 
 ALPHA_REACH = (3.0, 7.5)
 BETA_REACH = 5.5

@@ -10,7 +10,7 @@ from torsiograph.model.protein import Protein
 # In Å. Bonds to sulfur are the long ones.
 _COVALENT, _TO_METAL, _SULFUR_TO_METAL = 1.9, 2.4, 2.8
 # Those that hold their ligands. Sodium, magnesium and calcium come and go.
-_METALS = ("ZN", "FE", "CU", "CO", "NI", "MN", "CD", "HG", "MO", "PT", "AU", "AG")
+METALS = ("ZN", "FE", "CU", "CO", "NI", "MN", "CD", "HG", "MO", "PT", "AU", "AG")
 _MOST_NEIGHBOURS = 8
 
 
@@ -27,7 +27,7 @@ def side_chain_links(protein: Protein) -> dict[int, int]:
     tree = KDTree(points[heavy])
     gaps, found = tree.query(points[own], _MOST_NEIGHBOURS, distance_upper_bound=_SULFUR_TO_METAL)
     these, others = own[:, None], heavy[found % len(heavy)]
-    is_thiol, to_metal = names[these] == "SG", np.isin(elements[others], _METALS)
+    is_thiol, to_metal = names[these] == "SG", np.isin(elements[others], METALS)
     is_cysteine = np.array([code_by_name(name) == "C" for name in protein.residues.names.tolist()])
     is_attached = is_thiol & is_cysteine[residue[these]] & ~np.isin(names[others], ("SG", BETA))
     is_foreign = residue[others] != residue[these]

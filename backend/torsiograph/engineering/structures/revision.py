@@ -1,6 +1,6 @@
 """One step from a table of atoms to the next, in a form that any file's records can follow."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,20 @@ class Revision:
     added: NDArray[np.bool_]
     rebuilt: NDArray[np.bool_]
     mutated: dict[int, str] = field(default_factory=dict)
+
+    def then(self, later: "Revision") -> "Revision":
+        """Both steps as one."""
+        source = later.origin
+        mutated = {int(self.origin[atom]): name for atom, name in later.mutated.items()}
+        return replace(
+            later,
+            old_atoms=self.old_atoms,
+            old_points=self.old_points,
+            origin=self.origin[source],
+            added=self.added[source] | later.added,
+            rebuilt=self.rebuilt[source] | later.rebuilt,
+            mutated=self.mutated | mutated,
+        )
 
     @cached_property
     def moved(self) -> NDArray[np.bool_]:

@@ -21,6 +21,7 @@ from torsiograph.io.results.proteins import read_protein, write_protein
 from torsiograph.io.results.sources import recorded_sources, sources_entry
 from torsiograph.io.results.tables import LazyTables, read_table, write_table
 from torsiograph.io.results.users_files import carry_users_files
+from torsiograph.io.simulations import result_within
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.record import Record, made_from
 from torsiograph.model.summary import from_entries
@@ -55,7 +56,7 @@ def save(
 
 def read_folder(folder: str | os.PathLike[str]) -> Any:
     """The result in a folder, of the class that the registry has for its kind."""
-    folder = user_path(folder)
+    folder = result_within(user_path(folder))
     if not folder.exists():
         atomic.clear_abandoned(folder.resolve().parent)
     if not is_result(folder):

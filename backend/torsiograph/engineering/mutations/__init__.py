@@ -1,0 +1,1 @@
+"""Mutations to the standard amino acids."""

@@ -1,0 +1,178 @@
+"""The commands that start a simulation and look after it."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import msgspec
+
+from torsiograph.engineering.simulation.choices import ForceFieldName, PlatformName
+from torsiograph.messages import Message
+from torsiograph.operations.declaring import Argument, Option, Outcome, operation
+
+if TYPE_CHECKING:
+    from torsiograph.engineering.simulation.api import Simulation
+
+Folder = Annotated[Path, Argument("a folder that simulate wrote", metavar="DIR")]
+NoFigures = Annotated[bool, Option("skip the result's figures and report")]
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What is simulated. A folder goes on only with the same."""
+
+    reduce: Annotated[
+        tuple[str, ...], Option("a disulfide to break, such as A:14,A:38", metavar="PAIR")
+    ] = ()
+    form: Annotated[
+        tuple[str, ...], Option("a disulfide to make, such as A:20,A:35", metavar="PAIR")
+    ] = ()
+    mutate: Annotated[
+        tuple[str, ...], Option("a mutation, such as A:23=ALA", metavar="MUTATION")
+    ] = ()
+    drop: Annotated[
+        tuple[str, ...], Option("ligands to leave out, such as SO4,GOL", metavar="NAME")
+    ] = ()
+    temperature: Annotated[float, Option("in kelvin", metavar="K")] = 300
+    ph: Annotated[float, Option("decides which side chains are charged", title="pH")] = 7
+    salt: Annotated[float, Option("NaCl in mol/L, beyond neutralizing", metavar="M")] = 0.15
+    force_field: Annotated[
+        ForceFieldName, Option("Amber's, with OPC water for ff19SB and TIP3P for ff14SB")
+    ] = "ff19SB"
+    save_every: Annotated[float, Option("the time between frames, in ps", metavar="PS")] = 5
+    equilibrate: Annotated[
+        float, Option("the time before the first frame, a fifth of it restrained", metavar="PS")
+    ] = 1000
+    seed: Annotated[
+        int | None, Option("from which each run's own is derived; by default random", metavar="N")
+    ] = None
+    trajectory: Annotated[
+        Path | None, Option("take the coordinates from this file", metavar="FILE", files_only=True)
+    ] = None
+    frame: Annotated[
+        int | None, Option("the frame or model to start from, from 0", metavar="N", files_only=True)
+    ] = None
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the work is done. It may differ each time."""
+
+    platform: Annotated[PlatformName, Option("OpenMM's; auto takes the fastest")] = "auto"
+    detach: Annotated[bool, Option("return at once, and leave the job running by itself")] = False
+    no_figures: NoFigures = False
+    jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None
+    scheduler: Annotated[
+        str | None,
+        Option(
+            "the address or file of a Dask scheduler to compute on", metavar="ADDRESS", served=False
+        ),
+    ] = None
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        given = dict(vars(self))
+        return {"figures": not given.pop("no_figures"), **given}
+
+
+@operation(title="Simulate", served=False)
+def simulate(
+    structure: Annotated[Path, Argument("a protein; it is never changed", role="structure")],
+    output: Annotated[
+        Path,
+        Option(
+            "the folder to write, or to go on with", flag="-o", metavar="DIR", role="destination"
+        ),
+    ],
+    ns: Annotated[
+        float, Option("nanoseconds for each run; more extends earlier ones", title="Nanoseconds")
+    ] = 20,
+    replicates: Annotated[int, Option("runs of each state", metavar="N")] = 3,
+    *,
+    conditions: Conditions,
+    place: Place,
+    prepare_only: Annotated[
+        bool, Option("only say what would be simulated; simulation resume then starts it")
+    ] = False,
+) -> Outcome:
+    """Simulate a protein with and without an edit, and compare the two.
+
+    With no edit it ends in the protein's network. The same command resumes after a kill.
+    """
+    from torsiograph.engineering.simulation.api import simulate
+
+    options: dict[str, Any] = (
+        vars(conditions) | place.keywords | {"ns": ns, "replicates": replicates}
+    )
+    simulation = simulate(structure, output, start=not prepare_only, **options)
+    return _outcome(simulation, [Message("Note: ", note) for note in simulation.notes])
+
+
+@operation("simulation status", title="Progress of one", served=False)
+def status(
+    folder: Folder, json: Annotated[bool, Option("print JSON", served=False)] = False
+) -> Outcome:
+    """Say how far a simulation has come, and once it has finished, what it found."""
+    from torsiograph.engineering.simulation.api import Simulation
+
+    outcome = _outcome(Simulation(folder))
+    lines = [msgspec.json.format(msgspec.json.encode(outcome.data)).decode()] if json else None
+    return Outcome(lines or outcome.lines, outcome.data, True, outcome.next_steps * (not json))
+
+
+@operation("simulation resume", title="Resume or extend one", served=False)
+def resume(
+    folder: Folder,
+    ns: Annotated[float | None, Option("a new length for each run", title="Nanoseconds")] = None,
+    replicates: Annotated[int | None, Option("more runs of each state", metavar="N")] = None,
+    *,
+    place: Place,
+) -> Outcome:
+    """Go on with a simulation, from its folder alone."""
+    from torsiograph.engineering.simulation.api import Simulation
+
+    return _outcome(Simulation(folder).resume(ns, replicates, **place.keywords))
+
+
+@operation("simulation analyse", title="Analyse its frames so far", served=False)
+def analyse(folder: Folder, no_figures: NoFigures = False) -> Outcome:
+    """Compare the frames that a simulation has so far, even while it runs."""
+    from torsiograph.engineering.simulation.api import Simulation
+
+    simulation = Simulation(folder)
+    simulation.analyse(figures=not no_figures)
+    return _outcome(simulation, is_analysed=True)
+
+
+@operation("simulation stop", title="Stop one", served=False)
+def stop(folder: Folder) -> Outcome:
+    """End a simulation's job at its next checkpoint. It can be resumed."""
+    from torsiograph.engineering.simulation.api import Simulation
+
+    simulation = Simulation(folder)
+    simulation.stop()
+    return _outcome(simulation)
+
+
+def _outcome(
+    simulation: "Simulation", notes: list[Message] | None = None, is_analysed: bool = False
+) -> Outcome:
+    status, folder = simulation.status, simulation.folder
+    lines: list[str] = [*(notes or ())]
+    if status.state != "finished":
+        saved = ", ".join(f"{name} {ns:g}" for name, ns in status.nanoseconds.items() if ns)
+        lines.append(
+            f"{folder}: {status.headline}.{f' Saved so far, in ns: {saved}.' * bool(saved)}"
+        )
+    if status.error:
+        lines.append(status.error)
+    command = {"running": "To follow it: {} status {}"}.get(status.state, "To go on: {} resume {}")
+    steps = [command.format("torsiograph simulation", shlex.quote(str(folder)))]
+    if is_analysed or status.state == "finished":
+        lines += [*simulation.findings, f"Saved in {folder}"]
+        steps = [f"To look at it: torsiograph report {shlex.quote(str(folder))}"] * bool(
+            status.result
+        )
+    data = {"simulation": str(folder.resolve()), "headline": status.headline}
+    return Outcome(lines, data | msgspec.structs.asdict(status), next_steps=steps)
