@@ -16,6 +16,7 @@ from torsiograph.engineering.disulfides.geometry import ALPHA_REACH, ideal_beta
 from torsiograph.engineering.mutations.packing import packed
 from torsiograph.engineering.simulation import topologies
 from torsiograph.engineering.simulation.solute import Solute, Unit, as_atoms
+from torsiograph.engineering.structures.rebuilding import opposite
 from torsiograph.errors import InputError
 from torsiograph.messages import counted, listed
 from torsiograph.model.amino_acids import (
@@ -29,6 +30,7 @@ from torsiograph.model.amino_acids import (
 # PDBFixer opens files only, and those cannot hold every id. So it is given the solute afterwards.
 _ANY_FILE = "ATOM      1  CA  GLY A   1       0.000   0.000   0.000  1.00  0.00           C\n"
 _BACKBONE = (*BACKBONE_ATOMS, "O", "OXT")
+_C_O = 1.23
 # In Å: too near for a water, and how far a built residue may lie from its true place.
 _OVERLAP, _LOOP_ERROR = 2.2, 5.0
 
@@ -73,7 +75,13 @@ def _with_backbone(solute: Solute) -> Solute:
         replace(old, atoms=new.atoms | old.atoms)
         for old, new in zip(polymer.units, fixed, strict=True)
     )
-    return solute.having([*units, *solute.of_kind("ion", "water").units])
+    whole = list(units)
+    # PDBFixer may put a carbonyl oxygen where the next nitrogen is.
+    for old, own, following in zip(polymer.units, whole, whole[1:], strict=False):
+        if "O" in own.atoms.keys() - old.atoms.keys() and own.strand == following.strand:
+            around = np.array([own.atoms.get(ALPHA) or own.atoms["CH3"], following.atoms["N"]])
+            own.atoms.update(as_atoms("O", opposite(np.array(own.atoms["C"]), around, _C_O)[None]))
+    return solute.having([*whole, *solute.of_kind("ion", "water").units])
 
 
 def _with_side_chains(solute: Solute, name: str) -> Solute:
