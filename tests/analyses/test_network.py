@@ -142,7 +142,7 @@ def test_results_are_read_only(oxidized):
         ([np.full((5, 2), np.nan)], labels(2), "not finite"),
         ([np.full((5, 2), 120.0)], labels(2), "degrees"),
         ([np.zeros((5, 2))], [("A:1", "psi")] * 2, "two columns"),
-        ([np.zeros((5, 1))], [("A:1", "omega")], "omega"),
+        ([np.zeros((5, 1))], [("A:1", "theta")], "theta"),
         ([np.zeros((5, 1))], [("first", "psi")], "not a residue id"),
     ],
 )

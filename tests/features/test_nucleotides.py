@@ -174,5 +174,5 @@ def test_omega_equals_mdtraj():
         angles.labels[:2] == [("A:1", "psi"), ("A:1", "chi1")]
         and ("A:58", "omega") not in angles.labels
     )
-    with pytest.raises(tg.TorsiographError, match="'dna'. Choose from nucleic, ligands"):
+    with pytest.raises(tg.TorsiographError, match=r"'dna'. Choose from nucleic, ligands"):
         tg.read_angles(topology, include="dna")

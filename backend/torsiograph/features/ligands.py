@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 _LINEAR, _FLAT = 155, 346
 # In Å, between the usual lengths of a double bond and of a conjugated single one.
 _LONGEST_DOUBLE = {"CC": 1.40, "CN": 1.32, "NN": 1.31}
+# A bond's length varies by 0.03 Å. The median of so many frames tells those two apart.
+FRAMES_FOR_BONDS = 24
 
 
 def rotatable_bonds(

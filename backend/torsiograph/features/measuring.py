@@ -92,9 +92,9 @@ class Run:
             start += len(part.frames)
         return Run(tuple(parts))
 
-    def preview(self, atoms: int) -> Chunk:
+    def preview(self, atoms: int, frames: int | None = None) -> Chunk:
         """A few frames from first to last, since any one may be junk."""
-        rows = np.unique(np.linspace(0, len(self) - 1, _SAMPLED_FRAMES).astype(np.intp))
+        rows = np.unique(np.linspace(0, len(self) - 1, frames or _SAMPLED_FRAMES).astype(np.intp))
         return self.read(rows, atoms)
 
     def read(self, rows: NDArray[np.intp], atoms: int) -> tuple[NDArray, NDArray]:

@@ -15,6 +15,7 @@ from torsiograph.model.nodes import OF_LIGAND
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.record import made_from
 from torsiograph.model.residues import Residues
+from torsiograph.model.tracks import merged_tracks
 from torsiograph.numerics.arrays import Indices
 
 
@@ -31,6 +32,8 @@ def copy_names(copies: str | Sequence[str] | None) -> list[str]:
 
 def as_copies(angles: Angles, names: Sequence[str]) -> Angles:
     """Each run gives a replicate for each copy, one after the other, under the first's ids."""
+    if angles.settings.get("copies") == ",".join(names):
+        return angles
     protein = angles.protein
     residues = _matched_residues(protein.residues, names)
     dihedrals = _matched_dihedrals(protein, residues)
@@ -58,7 +61,8 @@ def as_copies(angles: Angles, names: Sequence[str]) -> Angles:
         frame_numbers=[numbers for numbers in angles.frame_numbers for _ in names],
         times=[clock for clock in angles.times for _ in names],
     )
-    return made_from(result, angles)
+    tracks = merged_tracks([copy.arrays for copy in copies], len(runs))
+    return made_from(replace(result, arrays={**result.arrays, **tracks}), angles)
 
 
 def _matched_residues(residues: Residues, names: Sequence[str]) -> Indices:

@@ -52,6 +52,10 @@ class Frames:
             metavar="LIST",
         ),
     ] = None
+    copies: Annotated[
+        str | None,
+        Option("like chains, such as A,B, to stand as replicates of the first", metavar="CHAINS"),
+    ] = None
     start: Annotated[int | None, Option("first frame of each replicate, from 0")] = None
     stop: Annotated[int | None, Option("frame to stop before")] = None
     stride: Annotated[int, Option("use every Nth frame", metavar="N")] = 1
@@ -123,6 +127,7 @@ class Frames:
                 join=self.join,
                 select=self.select,
                 include=self.include,
+                copies=self.copies,
                 start=self.start,
                 stop=self.stop,
                 stride=self.stride,

@@ -10,11 +10,13 @@ import numpy as np
 
 from torsiograph.analyses.angles import simulated
 from torsiograph.analyses.angles.combining import combine, require_included, side_by_side
+from torsiograph.analyses.angles.copies import as_copies, copy_names
 from torsiograph.analyses.angles.result import Angles, angles_of
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.analyses.result import Result, load
 from torsiograph.errors import ArgumentError, InputError, require_choice
-from torsiograph.features.complexes import included, lay_out_complex
+from torsiograph.features.complexes import LIGANDS, included, lay_out_complex
+from torsiograph.features.ligands import FRAMES_FOR_BONDS
 from torsiograph.features.keeping import keep_structure
 from torsiograph.features.layout import selected
 from torsiograph.features.measuring import Run, measure, no_frames
@@ -49,6 +51,7 @@ def read_angles(
     join: bool = False,
     select: str | None = None,
     include: str | Sequence[str] | None = None,
+    copies: str | Sequence[str] | None = None,
     start: int | None = None,
     stop: int | None = None,
     stride: int = 1,
@@ -82,6 +85,9 @@ def read_angles(
     include : str or sequence of str, optional
         More dihedrals: any of ``nucleic``, ``ligands``, ``glycans`` and ``omega``. A system with
         no protein takes ``nucleic`` by itself.
+    copies : str or sequence of str, optional
+        Like chains, such as ``A,B``, to stand as replicates of the first. A copy of several parts
+        has + between them: ``A+C,B+D``. `select` then chooses within the first.
     start, stop, stride : int, optional
         A slice of each replicate's frames, counting from 0.
     fold : bool, optional
@@ -131,7 +137,9 @@ def read_angles(
     require_choice("features", features, get_args(Features))
     if stride < 1:
         raise ArgumentError(f"stride is {stride}. Give 1 or more.")
-    more = included(include)
+    more, chains = included(include), copy_names(copies)
+    # Copies are matched whole. A selection is then made in the first, and holds for all.
+    select, in_copies = (None, select) if chains else (select, None)
     single = (
         is_path(trajectories)
         or hasattr(trajectories, "xyz")
@@ -186,9 +194,11 @@ def read_angles(
                 weights=given,
                 labels=words,
                 features=features,
-                check_size=check_size,
+                check_size=None if chains else check_size,
             )
             files = [*(file for each in inputs for file in files_behind(each)), *files]
+        if chains:
+            angles = _part_of(as_copies(angles, chains), chains[0], in_copies, slice(None), None)
         angles = simulated.with_protocol(angles.timed(timestep), inputs)
     return made_from(angles, *files) if files else angles
 
@@ -216,7 +226,8 @@ def read_system(
     if weights is not None:
         # Weights that do not fit are refused before the frames are measured.
         weights.of_trajectories(runs, sources, counts)
-    layout = lay_out_complex(topology, runs[0].preview(len(topology.atoms)), include)
+    preview = runs[0].preview(len(topology.atoms), FRAMES_FOR_BONDS if LIGANDS in include else None)
+    layout = lay_out_complex(topology, preview, include)
     label_notes: list[str] = []
     if labels is not None:
         residues, label_notes = labels.apply(layout.protein.residues)
@@ -362,7 +373,7 @@ def topology_of(angles: Angles) -> str | None:
 
 def choice_of_residues(angles: Angles) -> dict[str, Any]:
     """The options that read the same residues and dihedrals from a file."""
-    choice = {name: angles.settings.get(name) for name in ("select", "include")}
+    choice = {name: angles.settings.get(name) for name in ("select", "include", "copies")}
     if choice["select"] and (residues := angles.protein.residues).is_labelled:
         choice["select"] = ",".join(residues.ids)  # the files do not know its words
     return choice

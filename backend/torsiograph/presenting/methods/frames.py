@@ -48,6 +48,8 @@ def _choices(protein: Protein, settings: Mapping[str, Any]) -> Iterator[str]:
     for word in (settings.get("include") or "").split(","):
         if word:
             yield _INCLUDED[word]
+    if copies := settings.get("copies"):
+        yield f"the copies {in_prose(copies.split(','))} of each run were taken as separate runs"
     # Angles that were read from a result were chosen among those that it had chosen.
     steps = [*settings.get("earlier", ()), settings]
     if selections := [text for step in steps if (text := step.get("select"))]:
