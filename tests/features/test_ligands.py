@@ -143,6 +143,7 @@ def test_a_planted_coupling_is_found_and_starts_the_paths(holo):
     edges = holo.edges(kinds="ligand-all", separation=5).query("selected")
     assert {*zip(edges.residue_a, edges.kind_a, strict=True)} == {("A:22", "chi1")}
     assert edges.kind_b.iloc[0] == "tau3"
+    assert any("a ligand and a chain: A:Phe22 χ1 with L:LIG1 τ3" in each for each in holo.findings)
     assert holo.table("dihedrals").query("kind == 'tau1'").wells.item() == 1
     paths = tg.paths(holo, "LIG", "A:25")
     assert paths.routes[0][:2] == ["L:1", "A:22"] and "contact" not in paths.tables["residue_edges"]
@@ -222,3 +223,20 @@ def test_a_split_ligand_with_no_box_is_refused(system, tmp_path):
     psf = molecules.written(tmp_path / "split.psf", molecules.psf_text(changed(rows, segment="P")))
     with pytest.raises(tg.TorsiographError, match=r"LIG 1 .* is in pieces"):
         tg.read_angles(psf, files[1], include="ligands")
+
+
+def test_positions_and_contacts_take_a_ligand_that_comes_and_goes(system, files, tmp_path):
+    rows, points = system[0], system[1][:100].copy()
+    points[60:, 454:] += 20 * (points[0, -1] - points[0].mean(axis=0)) / 22
+    split = saved(tmp_path / "split", rows, (points - points[0, -1]) % 120, 120 * np.eye(3))
+    angles = tg.read_angles(*split, include="ligands")
+    gaps = np.linalg.norm(points[:, :454, None] - points[:, None, 454:], axis=3).min(axis=2)
+    numbers = np.array([row["number"] for row in rows[:454]])
+    expected = [(gaps[:, numbers == n].min(axis=1) <= 4.5).mean() for n in range(1, 59)]
+    assert 0.3 < max(expected) <= 0.6
+    np.testing.assert_allclose(tg.network(angles, features="contacts").matrix[58, :58], expected)
+    found, alone = (
+        tg.network(each, features="positions", matrix="correlation").matrix
+        for each in (angles, tg.read_angles(*files, stop=100))
+    )
+    np.testing.assert_allclose(found[:58, :58], alone, atol=0.001)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import torsiograph as tg
+from tests.support import molecules
 from tests.support.data import example
 from torsiograph.catalogue import catalogue
 from torsiograph.presenting.methods.text import UNWORDED, methods
@@ -23,6 +24,11 @@ CASES = {
     "join": ("angles", {"join": True}, "joined as parts of one run"),
     "select": ("angles", {"select": "A:12-15"}, "residues were A:12-15"),
     "include": ("angles", {"include": "omega"}, "peptide bond gave its ω"),
+    "copies": (
+        "angles",
+        {"topology": "{folder}/dimer.pdb", "trajectories": [], "copies": "A,B"},
+        "copies A and B of each run",
+    ),
     "start": ("angles", {"start": 100}, "every frame after the first 100"),
     "stop": ("angles", {"stop": 300}, "every frame among the first 300"),
     "stride": ("angles", {"stride": 4}, "1 frame in 4"),
@@ -74,6 +80,8 @@ def folder(oxidized, reduced, tmp_path_factory):
     np.save(folder / "w.npy", np.linspace(1, 2, 700))
     np.savetxt(folder / "bias.dat", np.linspace(0, 1, 700), header="bias", comments="")
     np.savetxt(folder / "two.dat", np.ones((700, 2)), header="mine other", comments="")
+    dimer = molecules.atoms() + molecules.atoms(shift=(60, 0, 0), chain="B")
+    molecules.written(folder / "dimer.pdb", molecules.pdb_text(dimer))
     first, second = (tg.read_angles(state, select=PART) for state in (oxidized, reduced))
     results = {
         "first": tg.network(first),

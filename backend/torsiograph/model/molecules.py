@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from torsiograph.model.amino_acids import ALPHA
 from torsiograph.model.residues import Residues
 from torsiograph.numerics.arrays import Mask
 
@@ -28,3 +29,9 @@ def in_core(residues: Residues) -> Mask:
     where there is nothing else."""
     polymers = in_polymers(residues)
     return polymers if polymers.any() else ~polymers
+
+
+def anchor_name(residues: Residues) -> str:
+    """What to call the atoms between which distances are taken."""
+    anchors = set(residues.anchors[in_core(residues)].tolist())
+    return "Cα" if anchors == {ALPHA} else "C1′" if anchors <= {"C1'", "C1*"} else "Anchor"

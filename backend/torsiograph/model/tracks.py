@@ -52,7 +52,7 @@ def merged_tracks(copies: Sequence[Mapping[str, NDArray]], runs: int) -> dict[st
         own = [np.sort(each[CONTACT_PAIRS], axis=1) for each in copies]
         pairs, places = np.unique(np.vstack(own), axis=0, return_inverse=True)
         # Sorted, the pairs with a residue of -1 come first.
-        skipped = np.count_nonzero(pairs[:, 0] < 0)
+        skipped = int(np.count_nonzero(pairs[:, 0] < 0))
         merged[CONTACT_PAIRS] = pairs[skipped:]
         tracks["contacts"] = [
             [_with_bits_at(run, columns - skipped, len(pairs) - skipped) for run in frames]

@@ -16,9 +16,9 @@ from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.analyses.result import Result, load
 from torsiograph.errors import ArgumentError, InputError, require_choice
 from torsiograph.features.complexes import LIGANDS, included, lay_out_complex
-from torsiograph.features.ligands import FRAMES_FOR_BONDS
 from torsiograph.features.keeping import keep_structure
 from torsiograph.features.layout import selected
+from torsiograph.features.ligands import FRAMES_FOR_BONDS
 from torsiograph.features.measuring import Run, measure, no_frames
 from torsiograph.features.replicates import require_same_disulfides
 from torsiograph.io.joining import joined_sources, unjoined_notes

@@ -27,7 +27,7 @@ def method(result: Presentable, meta: ComparisonSummary) -> str:
         "The states were matched residue by residue and estimated alike on their shared dihedrals"
         + _windows(meta),
         "A residue's stabilization is the logarithm of the ratio of the wrapped standard "
-        "deviations in the two states, averaged over φ and ψ",
+        "deviations in the two states, averaged over its backbone dihedrals",
         "A dihedral's distribution was compared by its mean sine and cosine, and the size of the "
         "change is the Jensen–Shannon divergence in bins of 10°",
     ]

@@ -16,7 +16,7 @@ _CHANGE = {
     "spread_?": "the standard deviation of the weight between that state's replicates",
 }
 _STABILIZATION = Column(
-    "ln(σa / σb) of the wrapped standard deviation, averaged over φ and ψ",
+    "ln(σa / σb) of the wrapped standard deviation, averaged over its backbone dihedrals",
     ends=("looser", "more rigid"),
 )
 _DIVERGENCE_OF_RESIDUE = Column(

@@ -10,6 +10,7 @@ from torsiograph.analyses.graphs.result import GraphSummary
 from torsiograph.analyses.information import methods as information
 from torsiograph.messages import counted
 from torsiograph.model.edges import DISTANT
+from torsiograph.model.molecules import anchor_name, in_polymers
 from torsiograph.numerics.statistics.relabelling import FEWEST_REPLICATES
 from torsiograph.presenting.methods import references
 from torsiograph.presenting.methods.references import AT_THE_RATE, cite
@@ -83,7 +84,10 @@ def _method(
 
 def _graph(result: Presentable, meta: GraphSummary) -> str:
     within = meta.settings["within"]
-    reach = f"with Cα atoms within {within:g} Å"
+    residues = result.protein.residues
+    reach = f"with {anchor_name(residues).replace('Anchor', 'anchor')} atoms within {within:g} Å"
+    if not in_polymers(residues).all():
+        reach += " (for a ligand or a sugar, any heavy atom in a tenth of the kept frames)"
     if not (within and result.protein.structure is not None):
         reach = "at any distance"
     coupling = "the root of the summed squared correlations of their selected edges"

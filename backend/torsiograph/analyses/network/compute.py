@@ -65,7 +65,8 @@ def network(
         couplings of distant residues, or with no coordinates shrinks all correlations [2]_.
         ``auto`` blends the second into the first as independent frames run short.
     fit : str, optional
-        For positions: the residues by which frames are fitted to their mean; by default all.
+        For positions: the residues by which frames are fitted to their mean; by default all
+        but ligands and sugars.
     details : bool
         For dihedrals: whether to add the tables behind the figures. They are of kinds, hydrogen
         bonds, contacts, reproducibility and convergence.

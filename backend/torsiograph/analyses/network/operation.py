@@ -30,7 +30,7 @@ def network(
     ] = "auto",
     fit: Annotated[
         str | None,
-        Option("for positions: the residues to fit by; by default all", role="residues"),
+        Option("for positions: the residues to fit by; by default all in chains", role="residues"),
     ] = None,
 ) -> Outcome:
     """Find which dihedrals, side chains or residues are directly coupled."""

@@ -13,7 +13,14 @@ from torsiograph.model.tables import Table, from_rows, take_rows
 from torsiograph.numerics.linalg.ranking import pair_count
 
 # Of several that fit a pair of residues, the first counts.
-CLASSES = ("peptide bond", "disulfide", "beta hydrogen bond", "other hydrogen bond", "non-bonded")
+CLASSES = (
+    "peptide bond",
+    "disulfide",
+    "other link",
+    "beta hydrogen bond",
+    "other hydrogen bond",
+    "non-bonded",
+)
 CONTACT_DISTANCE = 12.0
 # A hydrogen bond or a strand counts if this share of the kept frames has it.
 LASTING = 0.5
@@ -71,7 +78,8 @@ def _classes(protein: Protein, bonds: Table, in_strand: NDArray[np.bool_]) -> ND
     in_backbone = (bonds["donor_atom"] == "N") & (bonds["acceptor_atom"] == "O")
     beta = ends[in_backbone & in_strand[ends].all(axis=1)]
     classes = np.full((len(protein.residues),) * 2, len(CLASSES) - 1, np.int8)
-    for index, pairs in (3, ends), (2, beta), (1, protein.disulfides), (0, protein.peptide_bonds):
+    joining = protein.peptide_bonds, protein.disulfides, protein.links, beta, ends
+    for index, pairs in reversed(list(enumerate(joining))):
         first, second = np.array(pairs, np.intp).reshape(-1, 2).T
         classes[first, second] = classes[second, first] = index
     return classes

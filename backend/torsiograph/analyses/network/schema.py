@@ -12,11 +12,11 @@ HYDROGEN_BOND = {
     "occupancy": "the share of the kept frames that have the bond",
 }
 STRUCTURE: Columns = {
-    "rmsf": Column("the fluctuation of Cα about its mean", "Å"),
+    "rmsf": Column("the fluctuation of its anchor, such as Cα, about its mean", "Å"),
     "helix": "the share of the kept frames in a helix, by DSSP",
     "strand": "the share of the kept frames in a strand, by DSSP",
 }
-_DISTANCE = Column("between the residues' Cα atoms, in the first frame", "Å")
+_DISTANCE = Column("between the residues' anchors, such as Cα, in the first frame", "Å")
 _TEST = {
     "q": "the false discovery rate at which it would pass; 1 if it came nowhere near",
     "selected": "whether q is at most 0.05",
@@ -78,9 +78,10 @@ NETWORK_TABLES = {
         "each pair of residues within 12 Å",
         {
             **RESIDUE_PAIR,
-            "class": "what joins them: a peptide bond, a disulfide, a hydrogen bond or nothing",
+            "class": "what joins them: a peptide bond, a disulfide, another link, a hydrogen bond "
+            "between amino acids, or nothing",
             "distance": _DISTANCE,
-            "backbone": "the sum of the weights between their φ and ψ",
+            "backbone": "the sum of the weights between their backbone dihedrals",
             "chi1": "the weight between their χ1",
         },
     ),

@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.analyses.network.complexes import complex_findings
 from torsiograph.analyses.network.result import Network, NetworkSummary
 from torsiograph.analyses.network.selection import EdgeTests
 from torsiograph.messages import Message, counted, joined, option, residue
@@ -64,6 +65,7 @@ def _describe(network: Network, tests: EdgeTests) -> list[str]:
     if network.features == "dihedrals":
         sentences += _strongest(network, "psi-psi", "backbone (psi-psi) edges")
         sentences += _strongest(network, "chi1-chi1", "side-chain (chi1-chi1) edges")
+        sentences += complex_findings(network)
     else:
         sentences += _strongest(network, None, _SUBJECTS[network.features])
     if not distant and (detectable := network.meta.detectable):

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from torsiograph.analyses.network.physical import CONTACT_DISTANCE
 from torsiograph.messages import counted
+from torsiograph.model.molecules import anchor_name
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table, row_count, take_rows
 from torsiograph.numerics.linalg.thumbnails import shrunk
@@ -31,7 +32,9 @@ def shade(axes: Axes, protein: Protein, shown: ShownResidues) -> Artist:
         extent=(*shown.limits, *shown.limits[::-1]),
         interpolation="none",
     )
-    return Patch(color=_CONTACT, label=f"Cα within {CONTACT_DISTANCE:g} Å")
+    return Patch(
+        color=_CONTACT, label=f"{anchor_name(protein.residues)} within {CONTACT_DISTANCE:g} Å"
+    )
 
 
 def dot_area(axes: Axes, shown: ShownResidues, least: float = 0.6) -> float:

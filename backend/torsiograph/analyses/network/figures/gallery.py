@@ -1,6 +1,7 @@
 """The figures of a network."""
 
 from torsiograph.analyses.labels.figures import group_figures
+from torsiograph.analyses.network.complexes import off_backbone_kinds
 from torsiograph.analyses.network.details import Details, is_repeatable
 from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator
 from torsiograph.analyses.network.figures import contact_map, physical, sampling
@@ -72,8 +73,11 @@ def contacts(details: Details, sheet: Sheet) -> None:
     handles = [contact_map.shade(axes, protein, shown)]
     for kinds, label, marker, color in (
         ("backbone", "Backbone", "o", palette.BACKBONE),
-        ("chi1-chi1", "χ1–χ1", "X", palette.SIDE_CHAIN),
+        ("chi1-chi1" if protein.nodes.counts()["chi1"] else None, "χ1–χ1", "X", palette.SIDE_CHAIN),
+        (off_backbone_kinds(protein.nodes), "Base, sugar or ligand", "s", palette.MIXED),
     ):
+        if not kinds:
+            continue
         edges = network.exported("edges", EdgeFilter(kinds=kinds, separation=DISTANT))
         above = kinds == "backbone"
         handles.append(

@@ -56,12 +56,16 @@ def _rotamers(settings: Mapping[str, Any], matrix: str) -> str:
 def _positions(settings: Mapping[str, Any], matrix: str) -> str:
     edge, tested = _OF_POSITIONS[matrix]
     fitted = f"the residues {settings['fit']}" if settings["fit"] else "all residues"
+    others = ""
+    if {"nucleic", "ligands", "glycans"} & {*(settings.get("include") or "").split(",")}:
+        others = ", a nucleotide's C1′, a sugar's anomeric carbon or a ligand's central atom"
+        fitted += "" if settings["fit"] else " in chains"
     return (
-        "The network joined the positions of residues: those of their Cα atoms. Each frame was "
-        f"made whole, and fitted by {fitted} to the mean structure. An edge was {edge}, averaged "
-        f"over runs. {tested} was tested on all runs together against what the fit alone could "
-        "give, allowing for autocorrelation by a jackknife over Haar wavelet coefficients "
-        f"{cite(references.WAVELETS)}."
+        f"The network joined the positions of residues: those of their Cα atoms{others}. "
+        f"Each frame was made whole, and fitted by {fitted} to the mean structure. An edge was "
+        f"{edge}, averaged over runs. {tested} was tested on all runs together against what the "
+        "fit alone could give, allowing for autocorrelation by a jackknife over Haar wavelet "
+        f"coefficients {cite(references.WAVELETS)}."
     )
 
 
