@@ -35,11 +35,6 @@ def ticks(axis):
     )
 
 
-@pytest.fixture(scope="module")
-def change(oxidized, reduced):
-    return tg.compare(oxidized, reduced, names=["intact", "cut"])
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_ticks_are_round_name_their_residue_and_never_touch(seed):
     random = np.random.default_rng(seed)

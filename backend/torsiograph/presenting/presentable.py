@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # A figure's name, and the function that draws it. That function's docstring is the caption.
 Gallery = dict[str, Callable[[Any], "Figure"]]
+_OPENING_FINDINGS = 4
 
 
 def deferred(function: str) -> Any:
@@ -32,12 +33,24 @@ class Presentable(Record[Meta]):
     """Every hook has a default, so that a kind overrides only what it has to show."""
 
     title: ClassVar[str] = "Result"
+    # What it is for, in plain words, where a kind has no `answer` of its own.
+    question: ClassVar[str] = ""
+
+    @property
+    def heading(self) -> str:
+        """What the result is: by default the `title` of its kind."""
+        return self.title
 
     @property
     def subject(self) -> str:
         """What the result is of, for a heading."""
         # Either kind of slash may part the names of a result that came from another machine.
         return PureWindowsPath(self.meta.inputs.get("topology") or "").name
+
+    def answer(self) -> Iterable[str]:
+        """A few sentences that need no knowledge of the method, to open its report."""
+        found = [each for each in self.findings if each != getattr(self.meta, "sampling", None)]
+        return [*filter(None, [self.question]), *found[:_OPENING_FINDINGS]]
 
     def figures(self) -> Gallery:
         """Each figure's name, and a function that draws it from `figure_data`."""

@@ -43,6 +43,10 @@ class Binning(FromAngles[SeriesSummary]):
 
     kind = "binning"
     title = "Choice of bins"
+    question = (
+        "To measure what two angles tell of each other, each is first cut into bins. How much does "
+        "the answer depend on how they are cut?"
+    )
     summary_type = SeriesSummary
     schema: ClassVar = {
         "binning": TableSchema("each way of binning", _CURVES),

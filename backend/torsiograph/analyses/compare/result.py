@@ -1,5 +1,6 @@
 """A comparison of states: what changes from a to b."""
 
+import re
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,10 @@ import numpy as np
 from torsiograph.analyses.compare.schema import COMPARISON_TABLES
 from torsiograph.analyses.compare.windows import Windowing
 from torsiograph.analyses.labels.schema import GROUP_CHANGES
+from torsiograph.analyses.network.units import as_weight
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError
+from torsiograph.model.schema import Column
 from torsiograph.model.summary import MatrixSummary
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
 from torsiograph.presenting.presentable import deferred
@@ -20,6 +23,10 @@ if TYPE_CHECKING:
 
 # States go by these in the order given: in column names, and as the names of parts.
 LETTERS = ascii_lowercase
+# The columns that have the unit of the matrix, after their table.
+_WEIGHTS = (
+    r"(residue_)?edges\.(difference|(mean|spread|signed)_.)|.*\.(strength|weight)_(a|b|change)"
+)
 _compare = deferred("torsiograph.analyses.compare.compute:compare")
 
 
@@ -60,6 +67,7 @@ class Comparison(Result[ComparisonSummary]):
     summary_type = ComparisonSummary
     schema = COMPARISON_TABLES | GROUP_CHANGES
     _sum_by_group = deferred("torsiograph.analyses.labels.group_sums:changes")
+    answer = deferred("torsiograph.analyses.compare.answer:answer")
     figures = deferred("torsiograph.analyses.compare.figures.gallery:figures")
     scene = deferred("torsiograph.analyses.compare.scene:draw")
     coloring = deferred("torsiograph.analyses.compare.scene:coloring")
@@ -103,6 +111,11 @@ class Comparison(Result[ComparisonSummary]):
             for name in ("stabilization", "divergence")
         )
         return "divergence" if moves and not stiffens else "stabilization"
+
+    def column(self, table: str, name: str) -> Column:
+        found = super().column(table, name)
+        is_weight = re.fullmatch(_WEIGHTS, f"{table}.{name}")
+        return as_weight(found, self.meta.settings) if is_weight else found
 
     def pair(self, first: str, second: str) -> "Comparison":
         """The comparison of two of the states. One without the first state is computed now.

@@ -104,6 +104,7 @@ class Conformations(FromAngles[ConformationsSummary]):
         "visits": TableSchema("each run, with each conformation whose core it reaches", _VISITS),
         "frames": TableSchema("each frame", _FRAMES),
     }
+    answer = deferred("torsiograph.analyses.conformations.answer:answer")
     figures = deferred("torsiograph.analyses.conformations.figures:figures")
     scene = deferred("torsiograph.analyses.conformations.scene:draw")
     coloring = deferred("torsiograph.analyses.conformations.scene:coloring")

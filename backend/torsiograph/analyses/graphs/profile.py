@@ -50,10 +50,6 @@ def _keys(result: GraphResult, residues: int) -> list[Artist]:
         return [*swatches([*changes, ("not significant", palette.NEUTRAL)])]
     keys: list[Artist] = [*swatches([("all frames", palette.BACKBONE)])]
     if result.meta.samples[0] and residues <= MOST_ERROR_BARS:
-        label = f"± standard deviation between {sample_name(result)}"
+        label = f"± standard deviation between {result.sample_name()}"
         keys.append(Line2D([], [], color="0.15", marker="|", ms=10, ls="none", label=label))
     return keys
-
-
-def sample_name(result: GraphResult, state: int = 0) -> str:
-    return "replicates" if len(result.meta.runs_of_states[state]) > 1 else "time blocks"

@@ -31,6 +31,20 @@ class GraphResult(Result[GraphSummary]):
     def subject(self) -> str:
         return ", ".join(self.meta.states) or super().subject
 
+    def sample_name(self, state: int = 0) -> str:
+        """What the `support` of a result counts.
+
+        Parameters
+        ----------
+        state : int
+            In a comparison, 0 or 1.
+
+        Returns
+        -------
+        {"replicates", "time blocks"}
+        """
+        return "replicates" if len(self.meta.runs_of_states[state]) > 1 else "time blocks"
+
     def _support_checks(self, table: Table, subject: str) -> Iterator[Check]:
         """Whether the rows of a table come back in most replicates or time blocks."""
         if "support" in table and all(self.meta.samples):

@@ -52,6 +52,7 @@ class Information(FromAngles[InformationSummary]):
     summary_type = InformationSummary
     schema = INFORMATION_TABLES | GROUP_COUPLINGS
     _sum_by_group = deferred("torsiograph.analyses.labels.group_sums:couplings")
+    answer = deferred("torsiograph.analyses.information.answer:answer")
     figures = deferred("torsiograph.analyses.information.figures:figures")
     scene = deferred("torsiograph.analyses.information.scene:draw")
     method = deferred("torsiograph.analyses.information.methods:method")

@@ -11,8 +11,10 @@ from torsiograph.analyses.labels.schema import GROUP_COUPLINGS
 from torsiograph.analyses.network.kinds import kind_of
 from torsiograph.analyses.network.schema import CARRIERS, NETWORK_TABLES
 from torsiograph.analyses.network.selection import EdgeTests
+from torsiograph.analyses.network.units import as_weight, weight_label
 from torsiograph.model.edges import EdgeFilter, edge_ends
 from torsiograph.model.labels import with_label_columns
+from torsiograph.model.schema import Column
 from torsiograph.model.summary import MatrixSummary
 from torsiograph.model.tables import Table, row_count, take_rows, to_frame
 from torsiograph.numerics.arrays import Indices
@@ -25,6 +27,12 @@ if TYPE_CHECKING:
 
     from torsiograph.analyses.network.estimators import MatrixKind
     from torsiograph.model.tracks import Features
+
+# The columns that have the unit of the matrix.
+_WEIGHTS = (
+    *("weight", "signed", "spread", "selected_weight", "strength"),
+    *("within_residue", "between_residues", "backbone", "chi1"),
+)
 
 
 class NetworkSummary(MatrixSummary, kw_only=True, frozen=True):
@@ -50,6 +58,7 @@ class Network(FromAngles[NetworkSummary]):
     summary_type = NetworkSummary
     schema = NETWORK_TABLES | GROUP_COUPLINGS
     _sum_by_group = deferred("torsiograph.analyses.labels.group_sums:couplings")
+    answer = deferred("torsiograph.analyses.network.answer:answer")
     figures = deferred("torsiograph.analyses.network.figures.gallery:figures")
     figure_data = deferred("torsiograph.analyses.network.details:Details")
     scene = deferred("torsiograph.analyses.network.scene:draw")
@@ -68,11 +77,15 @@ class Network(FromAngles[NetworkSummary]):
     @property
     def weight_label(self) -> str:
         """What a weight is, with its unit."""
-        if self.features != "dihedrals":
-            return kind_of(self.meta.settings).label
-        from torsiograph.analyses.network.estimators import ESTIMATORS
+        return weight_label(self.meta.settings)
 
-        return ESTIMATORS[self.matrix_kind].label.replace("|", "")
+    @property
+    def heading(self) -> str:
+        return self.title if self.features == "dihedrals" else kind_of(self.meta.settings).name
+
+    def column(self, table: str, name: str) -> Column:
+        found = super().column(table, name)
+        return as_weight(found, self.meta.settings) if name in _WEIGHTS else found
 
     @cached_property
     def tests(self) -> EdgeTests | None:

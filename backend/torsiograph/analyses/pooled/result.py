@@ -38,6 +38,7 @@ class Pooled(Result[PooledSummary]):
 
     kind = "pooled"
     title = "Pooled results"
+    question = "Several results are taken as one sample, to see what holds across them."
     summary_type = PooledSummary
     schema: ClassVar = {
         "pairs": TableSchema("the pairs that are selected or paper_selected", _FROM | PAIRS),

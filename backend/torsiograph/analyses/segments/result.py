@@ -48,6 +48,10 @@ class Segments(FromAngles[SeriesSummary]):
 
     kind = "segments"
     title = "Correlations within segments"
+    question = (
+        "Is the shape of a stretch of backbone set by links between neighbouring bonds alone? Each "
+        "order allows for one more neighbour, and a divergence of zero means that it suffices."
+    )
     summary_type = SeriesSummary
     schema: ClassVar = {
         "segments": TableSchema("each run of 8 backbone torsions", SEGMENTS),

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from torsiograph.analyses.compare.result import Comparison
-from torsiograph.analyses.network.figures.labels import in_unit
+from torsiograph.analyses.network.units import in_unit
 from torsiograph.messages import counted
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.presenting import palette
@@ -31,7 +31,7 @@ def stabilization(comparison: Comparison, sheet: Sheet) -> None:
         name: label for name, label in _COMPANIONS.items() if name in table
     }
     if "strength_change" in labels:
-        labels["strength_change"] = _weights(comparison, "Δ strength").replace(" (", "\n(")
+        labels["strength_change"] = in_unit("Δ strength", comparison.settings).replace(" (", "\n(")
     heights = [2] + [1] * (len(labels) - 1)
     size = 7, 2.2 + 1.05 * len(labels)
     panels = sheet.panels(size, len(labels), sharex=True, squeeze=False, height_ratios=heights)
@@ -92,14 +92,10 @@ def changes(comparison: Comparison, sheet: Sheet) -> None:
         x, y = leading["mean_a"][rows], leading["mean_b"][rows]
         weights.plot(x, y, ".", color=color, rasterized=len(x) > 500)
     weights.axline((0, 0), slope=1, color="0.5", linewidth=0.5)
-    weights.set_xlabel(_weights(comparison, f"Weight in {name_a}"))
-    weights.set_ylabel(_weights(comparison, f"Weight in {name_b}"))
+    weights.set_xlabel(in_unit(f"Weight in {name_a}", comparison.settings))
+    weights.set_ylabel(in_unit(f"Weight in {name_b}", comparison.settings))
     sheet.legend(swatches([*list(classes)[::-1], ("two-sigma rule", _TWO_SIGMA)]))
     sheet.title(_title(comparison))
-
-
-def _weights(comparison: Comparison, label: str) -> str:
-    return in_unit(label, comparison.settings["matrix"])
 
 
 def _colors(edges: Table) -> list[str]:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from torsiograph.analyses.graphs.communities.result import Communities
-from torsiograph.analyses.graphs.profile import sample_name
 from torsiograph.presenting import palette
 from torsiograph.presenting.coloring import color_by
 from torsiograph.presenting.figure_parts import swatches
@@ -34,7 +33,7 @@ def membership(communities: Communities, sheet: Sheet) -> None:
     )
     strip.set(yticks=[0, samples] if samples else [])
     if samples:
-        strip.set_ylabel(f"In\n{sample_name(communities, -1)}")
+        strip.set_ylabel(f"In\n{communities.sample_name(-1)}")
     areas = np.clip(cell**2, 2, 150) * np.sqrt(edges["weight"] / edges["weight"].max(initial=0))
     shades = np.where(inside, colors[first], palette.NEUTRAL).tolist()
     ends = shown.pairs(first, second)

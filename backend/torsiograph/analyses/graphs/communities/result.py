@@ -54,6 +54,7 @@ class Communities(GraphResult):
         ),
         "residue_edges": TableSchema("the graph", GRAPH),
     }
+    answer = deferred("torsiograph.analyses.graphs.answers:of_communities")
     figures = deferred("torsiograph.analyses.graphs.communities.figures:figures")
     scene = deferred("torsiograph.analyses.graphs.communities.scene:draw")
     method = deferred("torsiograph.analyses.graphs.methods:of_communities")

@@ -33,7 +33,7 @@ class _Centralities:
     sampled: Mapping[str, list[NDArray]]
 
     def columns(self, by: str) -> Table:
-        support = sum(map(_is_hub, self.sampled[by]), np.zeros(len(self.pooled[by]), int))
+        support = sum(map(is_hub, self.sampled[by]), np.zeros(len(self.pooled[by]), int))
         spreads = {
             f"{name}_spread": spread(self.sampled[name], values)
             for name, values in self.pooled.items()
@@ -123,14 +123,14 @@ def _measure(state: StateGraphs) -> _Centralities:
     )
 
 
-def _is_hub(values: NDArray) -> NDArray[np.bool_]:
+def is_hub(values: NDArray) -> NDArray[np.bool_]:
     return (values >= np.sort(values)[-math.ceil(HUB_SHARE * len(values))]) & (values > 0)
 
 
 def _describe(study: Study, ranked: Table, by: str) -> list[str]:
     """A residue is called a hub only if most replicates, each taken alone, make it one."""
     (state,), measure = study.states, by.replace("_", " ")
-    if not (leading := _is_hub(ranked[by])).any():
+    if not (leading := is_hub(ranked[by])).any():
         return [f"No residue stands out by {measure}: the graph has too few edges."]
     top = take_rows(ranked, np.flatnonzero(leading & state.most(ranked["support"]))[:_NAMED])
     if not row_count(top):

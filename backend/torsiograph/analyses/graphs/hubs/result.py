@@ -43,6 +43,7 @@ class Hubs(GraphResult):
         "residues": TableSchema("the same in sequence", _CENTRALITIES, repeats="hubs"),
         "residue_edges": TableSchema("the graph", GRAPH),
     }
+    answer = deferred("torsiograph.analyses.graphs.answers:of_hubs")
     figures = deferred("torsiograph.analyses.graphs.hubs.figures:figures")
     scene = deferred("torsiograph.analyses.graphs.hubs.scene:draw")
     method = deferred("torsiograph.analyses.graphs.methods:of_hubs")

@@ -8,7 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from torsiograph.analyses.graphs.paths.result import Paths
-from torsiograph.analyses.graphs.profile import profiles, sample_name
+from torsiograph.analyses.graphs.profile import profiles
 from torsiograph.errors import ArgumentError
 from torsiograph.presenting import palette
 from torsiograph.presenting.presentable import Gallery
@@ -92,7 +92,7 @@ def _draw_routes(axes: Axes, paths: Paths, state: int, ending: str, rows: list[i
     axes.spines["left"].set_visible(False)
     axes.tick_params(axis="y", length=0)
     if samples:
-        right = axes.secondary_yaxis("right", ylabel=f"In {sample_name(paths, state)}")
+        right = axes.secondary_yaxis("right", ylabel=f"In {paths.sample_name(state)}")
         right.set_ticks(range(len(rows)), [f"{support[row]} of {samples}" for row in rows])
         right.spines[:].set_visible(False)
         right.tick_params(length=0)

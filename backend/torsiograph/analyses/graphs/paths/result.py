@@ -46,6 +46,7 @@ class Paths(GraphResult):
         "residues": TableSchema("each residue", _RESIDUES),
         "residue_edges": TableSchema("the graph", GRAPH | _USAGE | _CONTACT),
     }
+    answer = deferred("torsiograph.analyses.graphs.answers:of_paths")
     figures = deferred("torsiograph.analyses.graphs.paths.figures:figures")
     scene = deferred("torsiograph.analyses.graphs.paths.scene:draw")
     method = deferred("torsiograph.analyses.graphs.methods:of_paths")
@@ -66,11 +67,13 @@ class Paths(GraphResult):
 
     def checks(self) -> Iterable[Check]:
         table, samples = self.tables["paths"], self.meta.samples
-        for ending, count in zip(["_a", "_b"] if len(samples) > 1 else [""], samples, strict=True):
+        for state, count in enumerate(samples):
+            ending = ("_a", "_b")[state] * (len(samples) > 1)
+            of_state = ending and f" of {self.meta.states[state]}"
             best = table[f"support{ending}"][table[f"rank{ending}"] == 1]
             if count and len(best):
                 yield Check(
                     bool(best[0] > count / 2),
-                    f"The best path{ending.replace('_', ' of ')} comes back in {best[0]} of "
+                    f"The best path{of_state} comes back in {best[0]} of "
                     f"{count} runs or time blocks.",
                 )

@@ -3,8 +3,9 @@
 import numpy as np
 
 from torsiograph.analyses.network.details import Details
-from torsiograph.analyses.network.figures.labels import in_unit, title
+from torsiograph.analyses.network.figures.labels import title
 from torsiograph.analyses.network.physical import CLASSES
+from torsiograph.analyses.network.units import in_unit
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.molecules import anchor_name
 from torsiograph.presenting import palette
@@ -36,7 +37,7 @@ def couplings(details: Details, sheet: Sheet) -> None:
             x, y = contacts["distance"][rows], contacts[column][rows]
             size = 2 if name == CLASSES[-1] else 4
             axes.plot(x, y, "o", color=color, ms=size, mew=0, label=name, rasterized=len(x) > 2000)
-        weight = in_unit(f"{label} weight", network.matrix_kind)
+        weight = in_unit(f"{label} weight", network.settings)
         axes.set(
             xlabel=f"{anchor_name(network.protein.residues)} distance (Å)",
             ylabel=weight,
@@ -49,7 +50,7 @@ def couplings(details: Details, sheet: Sheet) -> None:
     means[second, first] = kinds["between_residues"]
     present = np.unique(nodes.kind)
     drawn = right.imshow(means[np.ix_(present, present)], cmap=fade_to(palette.BACKBONE), vmin=0)
-    right.figure.colorbar(drawn, label=in_unit("Mean weight", network.matrix_kind), shrink=0.8)
+    right.figure.colorbar(drawn, label=in_unit("Mean weight", network.settings), shrink=0.8)
     for axis in right.xaxis, right.yaxis:
         axis.set_ticks(range(len(present)), [nodes.kinds[kind].symbol for kind in present])
     sheet.title(title(network))
@@ -70,8 +71,8 @@ def profile(details: Details, sheet: Sheet) -> None:
     panels = sheet.panels((7, 5.4), 3 + has_dssp, sharex=True)
     last = panels[-1]
     profiles = {
-        in_unit("Strength", network.matrix_kind): strength,
-        in_unit(f"Edges from\n{shortened(residues.spoken[hub])}", network.matrix_kind): from_hub,
+        in_unit("Strength", network.settings): strength,
+        in_unit(f"Edges from\n{shortened(residues.spoken[hub])}", network.settings): from_hub,
         "RMSF (Å)": structure["rmsf"],
     }
     for axes, (label, values) in zip(panels, profiles.items(), strict=False):
