@@ -10,6 +10,7 @@ import msgspec
 from torsiograph import registry
 from torsiograph.operations.declaring import DECLARED, REQUIRED, Operation, Parameter, parameters_of
 from torsiograph.operations.options import Edges
+from torsiograph.operations.scales import Scales
 
 _TYPE_NAMES = {Path: "path", bool: "flag", int: "integer", float: "number"}
 
@@ -41,7 +42,8 @@ def described() -> dict[str, Any]:
         }
         for entry in served().values()
     ]
-    return {"operations": operations, "filters": _described(parameters_of(Edges))}
+    scales = [each for each in parameters_of(Scales) if each.name == "width_range"]
+    return {"operations": operations, "filters": _described([*parameters_of(Edges), *scales])}
 
 
 def as_text() -> str:

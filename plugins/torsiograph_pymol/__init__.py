@@ -26,6 +26,7 @@ def __init_plugin__(app: object = None) -> None:
     if getattr(cmd, "_torsiograph_plugin", __name__) != __name__:
         return  # it is installed in both ways, and the other came first
     cmd._torsiograph_plugin = __name__
+    import_module(f"{__name__}.canvas.following").start()
     for feature in "offered", "backends", "editing", "viewing":  # in the order of the menu
         import_module(f"{__name__}.features.{feature}")
     main_window = getattr(sys.modules.get("pmg_qt.pymol_qt_gui"), "window", None)

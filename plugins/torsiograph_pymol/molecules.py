@@ -6,15 +6,18 @@ Atoms are addressed by PyMOL's `index`, never by residue number, which selection
 from __future__ import annotations
 
 import struct
-from typing import Any, Iterable
+from typing import Any
 
 from pymol import cmd
 
 from . import jobs
 from .backend import backend
+from .canvas.objects import by_index, names, shown_state, solute, whole
+from .canvas.stored import stored
 from .errors import ExpiredError, PluginError
 from .link.connection import Answer
-from .stored import stored
+
+__all__ = ["by_index", "names", "shown_state", "solute", "whole"]
 
 _COLUMNS = "index", "name", "residue_name", "number", "element", "chain", "segment", "altloc"
 _PROPERTIES = "index, name, resn, resv, elem, chain, segi, alt"
@@ -22,10 +25,6 @@ _CHUNK_BYTES = 8 << 20
 
 # For each object: what its residues were when it was reported, and the backend's handle.
 _reported: dict[str, tuple[Any, str]] = {}
-
-
-def names() -> list[str]:
-    return cmd.get_names_of_type("object:molecule")
 
 
 def selection_names() -> list[str]:
@@ -37,33 +36,6 @@ def require(molecule: str) -> str:
         offer = f"Choose from {', '.join(names())}." if names() else "Load a structure first."
         raise PluginError(f"There is no object {molecule}. {offer}")
     return molecule
-
-
-def whole(molecule: str) -> str:
-    """A selection of the object, even if its name is also a keyword."""
-    return f"%{molecule}"
-
-
-def solute(molecule: str) -> str:
-    return f"(%{molecule} and not solvent)"
-
-
-def by_index(molecule: str, indices: Iterable[int]) -> str:
-    return f"(%{molecule} and index {'+'.join(map(str, indices))})"
-
-
-def shown_state(molecule: str) -> int:
-    return max(1, min(cmd.get_setting_int("state", molecule), cmd.count_states(whole(molecule))))
-
-
-def positions(molecule: str) -> dict[int, list[float]]:
-    """Where each atom is seen: in the state that is shown, and after the object's own matrix."""
-    state = shown_state(molecule)
-    indices: list[int] = []
-    cmd.iterate_state(state, solute(molecule), "add(index)", space={"add": indices.append})
-    if not indices:
-        return {}
-    return dict(zip(indices, cmd.get_coords(solute(molecule), state).tolist()))
 
 
 def ask_about(molecule: str, method: str, **parameters: Any) -> Answer:

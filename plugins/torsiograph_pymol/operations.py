@@ -95,8 +95,8 @@ def _name_result(operation: Operation, arguments: dict[str, Any]) -> None:
     else:
         arguments[name], view = session.result(), session.view
         # Unlike a drawing, a table keeps the neighbours along the chain unless told otherwise.
-        shown = {"separation": view.separation, **view.filters} if view.filters else {}
-        shown["column"] = view.column or None
+        shown = {"separation": view.scene["separation"], **view.filters} if view.filters else {}
+        shown.update(view.coloring)
         for option in shown.keys() & {each["name"] for each in operation.parameters}:
             arguments.setdefault(option, shown[option])
     _name_residues(operation, arguments, result=arguments[name])

@@ -57,6 +57,11 @@ def action(label: str, group: str = "edit") -> Callable[[Function], Function]:
     return enter
 
 
+def is_set(flag: Any) -> bool:
+    """A typed flag comes as text."""
+    return str(flag).lower() in ("1", "true")
+
+
 def _shortcut(words: Callable[[], Iterable[str]]) -> Any:
     return cmd.Shortcut(list(words()))
 

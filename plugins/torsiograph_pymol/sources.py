@@ -2,35 +2,29 @@
 
 from __future__ import annotations
 
-import functools
 import os
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from pymol import cmd
 
 from . import molecules
+from .canvas import hooks
+from .canvas.stored import stored
 from .errors import PluginError
-from .stored import stored
 
 # These load other files, or bring a record of their own.
 _NOT_STRUCTURES = (".pse", ".psw", ".pze", ".pse.gz", ".pml", ".py", ".pym")
 
 
-def _watch() -> None:
+@contextmanager
+def _loading(arguments: dict[str, Any]) -> Iterator[None]:
     """The typed command, the File menu, `fetch` and PyMOL's own arguments all go through `load`."""
-    unwatched = cmd.load
-
-    @functools.wraps(unwatched)
-    def load(filename: Any, *values: Any, **named: Any) -> Any:
-        before = set(molecules.names())
-        outcome = unwatched(filename, *values, **named)
-        if isinstance(filename, (str, os.PathLike)):
-            _note(cmd.exp_path(os.fspath(filename).strip("\"'")), set(molecules.names()) - before)
-        return outcome
-
-    cmd.load = cmd.keyword["load"][0] = load
+    before, filename = set(molecules.names()), arguments["filename"]
+    yield
+    if isinstance(filename, (str, os.PathLike)):
+        _note(cmd.exp_path(os.fspath(filename).strip("\"'")), set(molecules.names()) - before)
 
 
 def of(molecule: str) -> list[str]:
@@ -67,4 +61,4 @@ def _note(path: str, made: set[str]) -> None:
         files.setdefault(str(Path(path).absolute()), []).extend(made or [""])
 
 
-_watch()
+hooks.around("load", _loading)

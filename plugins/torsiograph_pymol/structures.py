@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from pymol import cmd
 
-from . import coloring, drawing, legend, molecules, patching, paths, selections, session, sources
+from . import molecules, patching, paths, selections, session, sources
 from .backend import backend
+from .canvas import pictures
+from .canvas.stored import stored
 from .errors import PluginError
 from .link.connection import Answer
-from .stored import stored
-
-CANDIDATES = "tg_candidates"
+from .registry import is_set
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +40,7 @@ def undo() -> str:
     if len(shape) != len(edit.shape) or any(abs(a - b) > 0.01 for a, b in zip(shape, edit.shape)):
         raise PluginError(f"{edit.molecule} was replaced or reshaped, which an undo would lose.")
     order, view = cmd.get_names("public_objects"), cmd.get_view()
-    _remove_drawings(edit.molecule)
+    pictures.remove(edit.molecule)
     cmd.delete(edit.molecule)
     if edit.source:
         cmd.enable(edit.source)
@@ -78,15 +76,14 @@ def named_or_picked(molecule: str, given: list[str], count: int) -> list[str]:
 
 
 def draw_candidates(molecule: str, scene: Answer) -> None:
-    drawing.draw_cylinders(CANDIDATES, molecule, scene["cylinders"])
-    legend.show(CANDIDATES, **scene["legend"])
+    pictures.show(molecule, scene, pictures.CANDIDATES)
 
 
 def edit(molecule: str, patch: Answer) -> str:
     """Returns the object that was edited."""
     with cmd.lockcm:
         patching.require_unchanged(molecule, patch)
-        _remove_drawings(molecule)
+        pictures.remove(molecule)  # it knows atoms by numbers that an edit changes
         cmd.unpick()
         cmd.deselect()
         whole = molecules.whole(molecule)
@@ -115,21 +112,11 @@ def _shape(molecule: str) -> list[float]:
     return sorted(((offsets**2).sum(axis=1) ** 0.5).tolist())
 
 
-def _remove_drawings(molecule: str) -> None:
-    """They know atoms by numbers that an edit changes."""
-    if stored("colors").get("object") == molecule:
-        coloring.restore()
-    for name, drawn in list(stored("drawings").items()):
-        if drawn["object"] == molecule:
-            drawing.erase(name)
-            legend.hide(name if name == CANDIDATES else "edges")
-
-
 def save(object: str = "", file: str = "", *more: Any, overwrite: Any = 0, **others: Any) -> str:
     for extra in (*more, *others):
         raise PluginError(f"save has no use for {extra}.")
     molecule = molecules.require(object or chosen_object())
-    overwrite = str(overwrite).lower() in ("1", "true")
+    overwrite = is_set(overwrite)
     if not file:
         raise PluginError(f"Name the file, as in: tg_disulfide save, {molecule}, edited.pdb")
     target = paths.typed(file)
@@ -140,18 +127,7 @@ def save(object: str = "", file: str = "", *more: Any, overwrite: Any = 0, **oth
     for path in files:
         sources.refuse(molecule, path)
     for path in files:
-        if path.is_dir() or (path.exists() and not overwrite):
-            raise PluginError(f"{path} already exists. Choose another name, or add overwrite=1.")
-    try:
-        # No file takes its place until all are written.
-        with tempfile.TemporaryDirectory(dir=target.parent) as drafts:
-            for path, data in zip(files, answer.attachments):
-                Path(drafts, path.name).write_bytes(data)
-            for path in files:
-                Path(drafts, path.name).replace(path)
-    except OSError as error:
-        raise PluginError(
-            f"Could not write {target}: {error.strerror}. Choose another place."
-        ) from None
+        paths.require_free(path, overwrite)
+    paths.write_all(dict(zip(files, answer.attachments)))
     session.say(answer["lines"])
     return os.fspath(target)

@@ -11,27 +11,39 @@
 }
 
 ::torsiograph::subcommand draw "Draw edges as cylinders, and return them as a list of dicts." {} {
-    mol {ID "draw on this molecule from now on"}
+    mol {ID "turn to the result on this molecule, or else move the open one there"}
 } {
-    session::folder
-    session::move_to [value_of $options mol]
-    session::draw_edges [dict remove $options mol]
-    set columns [dict get $::torsiograph::session::edges columns]
+    session::turn_to [value_of $options mol]
+    dict for {option value} [dict remove $options mol] {
+        dict set filter [string map {- _} $option] $value
+    }
+    set edges [dict get [session::draw_edges [lappend filter]] edges]
     set drawn {}
-    foreach row [dict get $::torsiograph::session::edges rows] {
+    foreach row [dict get $edges rows] {
         set edge {}
-        foreach column $columns cell $row {lappend edge $column $cell}
+        foreach column [dict get $edges columns] cell $row {lappend edge $column $cell}
         lappend drawn $edge
     }
     return $drawn
 } {apply {{} {catalogue::options [catalogue::filters]} ::torsiograph}}
 
 ::torsiograph::subcommand color "Colour residues by a column, and return the legend." ?COLUMN? {
-    mol {ID "draw on this molecule from now on"}
+    mol         {ID "turn to the result on this molecule, or else move the open one there"}
+    color-limit {NUMBER "the value at the end of the colour bar"}
 } {
-    session::folder
-    session::move_to [value_of $options mol]
-    session::color_residues [lindex $words 0]
+    session::turn_to [value_of $options mol]
+    session::color_residues [lindex $words 0] [value_of $options color-limit]
+}
+
+::torsiograph::subcommand figure "Write the view as a ray-traced .png, .pdf, .svg or .tif." FILE {
+    width      {PIXELS "of the whole figure, with its typeset legend (default: 2100)"}
+    height     {PIXELS "by default two thirds of the width"}
+    dpi        {NUMBER "pixels to the inch (default: 300)"}
+    background {COLOUR "one of VMD's (default: white)"}
+    overwrite  {"" "replace the file"}
+} {
+    plates::write [lindex $words 0] [dict remove $options background overwrite] \
+        [value_of $options background white] [dict exists $options overwrite]
 }
 
 ::torsiograph::subcommand "disulfide save" "Save a molecule, ready to simulate." FILE {
@@ -46,7 +58,7 @@
     structures::undo
 }
 
-::torsiograph::subcommand clear "Remove our cylinders, colours and legend." {} {} {
+::torsiograph::subcommand clear "Remove our pictures, and give molecules their look back." {} {} {
     session::clear
     return
 }
@@ -79,5 +91,5 @@
 }
 
 ::torsiograph::subcommand help "List the subcommands, or the options of one." ?SUBCOMMAND...? {} {
-    help_text [join $words]
+    for_console [help_text [join $words]]
 }

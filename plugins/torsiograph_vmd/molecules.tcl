@@ -26,6 +26,17 @@ proc ::torsiograph::molecules::resolve {molecule} {
     return $id
 }
 
+# Those with atoms that are not ours.
+proc ::torsiograph::molecules::users {} {
+    set found {}
+    foreach each [molinfo list] {
+        if {[molinfo $each get numatoms] && ![string match tg_nodes* [name $each]]} {
+            lappend found $each
+        }
+    }
+    return $found
+}
+
 proc ::torsiograph::molecules::name {molecule} {
     set name [molinfo $molecule get name]
     # VMD may or may not wrap the name as a list.
@@ -94,35 +105,6 @@ proc ::torsiograph::molecules::upload {molecule} {
     return -options $options $handle
 }
 
-# Loads PDB text as a new molecule.
-proc ::torsiograph::molecules::from_pdb {name text} {
-    # VMD's own default for TMPDIR, /usr/tmp, seldom exists.
-    foreach folder [list {*}[dict values [array get ::env TMPDIR]] /tmp [file normalize ~]] {
-        if {[file writable $folder]} break
-    }
-    set file [file join $folder torsiograph-[pid]-[clock microseconds].pdb]
-    set channel [open $file {WRONLY CREAT EXCL BINARY} 0600]
-    puts -nonewline $channel $text
-    close $channel
-    catch {mol new $file type pdb waitfor all} molecule options
-    file delete $file
-    if {![dict get $options -code]} {mol rename $molecule $name}
-    return -options $options $molecule
-}
-
-# Turns the view so that a molecule lies at its widest, and hides the least of itself.
-proc ::torsiograph::molecules::orient {molecule} {
-    set atoms [atomselect $molecule all]
-    lassign [measure inertia $atoms eigenvals] -> axes moments
-    foreach axis $axes moment $moments {lappend ranked [list $moment $axis]}
-    set ranked [lsort -real -index 0 $ranked]
-    lassign [list [lindex $ranked 0 1] [lindex $ranked 1 1]] x y
-    set turn [list [list {*}$x 0] [list {*}$y 0] [list {*}[veccross $x $y] 0] {0 0 0 1}]
-    foreach each [molinfo list] {
-        if {![molinfo $each get fixed]} {molinfo $each set rotate_matrix [list $turn]}
-    }
-}
-
 # Sends the table of an atomselect's atoms, and returns its handle.
 proc ::torsiograph::molecules::report {atoms} {
     variable COLUMNS
@@ -131,7 +113,8 @@ proc ::torsiograph::molecules::report {atoms} {
     }
     dict set columns element [string map {{"X"} {""}} [dict get $columns element]]
     set answer [backend::request atoms [list viewer vmd name [name [$atoms molid]]] \
-        [list columns [json::object {} $columns]] [list [packed [$atoms get {x y z}]]]]
+        [list columns [json::object {} $columns]] \
+        [list [pictures::packed [$atoms get {x y z}]]]]
     return [dict get $answer atoms]
 }
 
@@ -178,17 +161,13 @@ proc ::torsiograph::molecules::Progress {stage share} {
 # The coordinates and cells of some frames. VMD tells only the cell of the frame that it shows.
 proc ::torsiograph::molecules::Chunk {molecule atoms first stop} {
     set shown [molinfo $molecule get frame]
-    drawing::unwatched {
+    pictures::unwatched {
         for {set frame $first} {$frame < $stop} {incr frame} {
             molinfo $molecule set frame $frame
             lappend cells {*}[molinfo $molecule get {a b c alpha beta gamma}]
-            lappend frames [packed [$atoms get {x y z}]]
+            lappend frames [pictures::packed [$atoms get {x y z}]]
         }
         molinfo $molecule set frame $shown
     }
     list [binary format [string repeat a* [llength $frames]] {*}$frames] [binary format r* $cells]
-}
-
-proc ::torsiograph::molecules::packed {points} {
-    return [binary format [string repeat r3 [llength $points]] {*}$points]
 }

@@ -51,17 +51,12 @@ proc ::torsiograph::operations::Show {gives outcome target} {
         file {set ::torsiograph::saved "Wrote [value_of $data file]"}
         result {
             set ::torsiograph::saved "Saved in [dict get $data result]"
-            set opened [session::describe [dict get $data result]]
-            if {[dict get $opened drawable] || [llength [dict get $opened columns]]} {
-                session::show $opened $target
-            }
+            session::show [session::describe [dict get $data result]] $target
         }
         listing {
-            set ::torsiograph::structures::listed [value_of $outcome table]
-            if {[dict exists $outcome cylinders]} {
-                session::clear
-                drawing::show_cylinders $target $outcome
-            }
+            set ::torsiograph::structures::listed [dict replace [value_of $outcome table] \
+                ends [value_of $outcome ends] molecule $target]
+            if {[dict exists $outcome cylinders]} {pictures::show $target $outcome}
             return [value_of $outcome pairs $data]
         }
     }

@@ -5,7 +5,7 @@ namespace eval ::torsiograph::structures {
     namespace path ::torsiograph
     # Each edit as the old molecule and the new, the latest last.
     variable edits {}
-    # The last list of bonds or candidates, for the window.
+    # The last list of bonds or candidates, for the window: its table, `ends` and `molecule`.
     variable listed {}
 }
 
@@ -46,17 +46,17 @@ proc ::torsiograph::structures::ask {molecule method plain {encoded {}}} {
     foreach pair [$atoms get {occupancy beta}] {lappend extras [linsert $pair end 0]}
     set cell [binary format r6 [molinfo $molecule get {a b c alpha beta gamma}]]
     return [backend::request $method [list atoms [molecules::report $atoms] {*}$plain] $encoded \
-        [list $cell [molecules::packed $extras]]]
+        [list $cell [pictures::packed $extras]]]
 }
 
 # Puts the edit that the backend answered with in the place of a molecule.
 proc ::torsiograph::structures::replace {old answer} {
     variable edits
+    if {[latest $old] ne $old} {
+        fail "[molecules::title $old] was edited while this edit was computed. Ask again."
+    }
     set name "[regsub { \(edited\)$} [molecules::name $old] {}] (edited)"
-    # Loading a molecule resets the view of all.
-    foreach each [molinfo list] {set views($each) [molinfo $each get $::torsiograph::drawing::VIEW]}
-    set new [molecules::from_pdb $name {*}[dict get $answer attachments]]
-    foreach each [array names views] {molinfo $each set $::torsiograph::drawing::VIEW $views($each)}
+    set new [building::unseen {building::from_pdb $name {*}[dict get $answer attachments]}]
     HandOver $old $new
     CopyLabels $old $new [dict get $answer origin]
     CopyRepresentations $old $new [dict get $answer origin]
@@ -74,11 +74,10 @@ proc ::torsiograph::structures::replace {old answer} {
 
 # The view and the open result pass from one molecule to the other.
 proc ::torsiograph::structures::HandOver {from to} {
-    if {$from in [list $::torsiograph::drawing::molecule $::torsiograph::session::molecule]} {
-        session::clear
-    }
+    pictures::remove $from
     if {$::torsiograph::session::molecule eq $from} {set ::torsiograph::session::molecule $to}
-    molinfo $to set $::torsiograph::drawing::VIEW [molinfo $from get $::torsiograph::drawing::VIEW]
+    set keys $::torsiograph::building::VIEW
+    molinfo $to set $keys [molinfo $from get $keys]
 }
 
 # PDB's columns are too narrow for some of these.
@@ -130,19 +129,21 @@ proc ::torsiograph::structures::save {molecule file overwrite} {
         lappend paths [file rootname [full_path $file]]$ending
         sources::refuse $molecule [lindex $paths end]
     }
-    foreach path $paths {
-        if {[file isdirectory $path] || [file exists $path] && !$overwrite} {
-            fail "$path already exists. Choose another name, or add -overwrite." StorageError
-        }
-    }
-    WriteAll $paths [dict get $answer attachments]
+    foreach path $paths {require_free $path $overwrite}
+    write_all $paths [dict get $answer attachments]
     say {*}[dict get $answer lines]
     set ::torsiograph::saved "Saved in [lindex $paths 0]"
     return [lindex $paths 0]
 }
 
+proc ::torsiograph::structures::require_free {path overwrite} {
+    if {[file isdirectory $path] || [file exists $path] && !$overwrite} {
+        fail "$path already exists. Choose another name, or add -overwrite." StorageError
+    }
+}
+
 # No file takes its place until all are written.
-proc ::torsiograph::structures::WriteAll {paths contents} {
+proc ::torsiograph::structures::write_all {paths contents} {
     set failed [catch {
         foreach path $paths data $contents {
             set channel [open $path.[pid].draft {WRONLY CREAT TRUNC BINARY}]

@@ -10,7 +10,8 @@ proc ::torsiograph {{name help} args} {
     # The error is raised afresh, so that the console shows its message and no trace of our insides.
     if {[catch {::torsiograph::Dispatch $name $args} answer options]} {
         if {[lindex [dict get $options -errorcode] 0] eq "TORSIOGRAPH"} {
-            return -code error -errorcode [dict get $options -errorcode] $answer
+            return -code error -errorcode [dict get $options -errorcode] \
+                [::torsiograph::for_console $answer]
         }
         return -options $options $answer
     }
@@ -33,7 +34,28 @@ proc ::torsiograph::fail {message {kind ArgumentError}} {
 }
 
 proc ::torsiograph::say {args} {
-    foreach line $args {puts "torsiograph) $line"}
+    foreach line $args {puts "torsiograph) [for_console $line]"}
+}
+
+proc ::torsiograph::for_console {text} {
+    if {![info exists ::tkcon::PRIV(console)]} {return $text}
+    return [legible $text]
+}
+
+# Where its fonts lack a letter, Tk prints the letter's code, which is several letters wide.
+proc ::torsiograph::legible {text} {
+    variable spelled
+    set replacements {}
+    foreach letter [regexp -all -inline {[^\u0000-\u007f]} $text] {
+        if {![info exists spelled($letter)]} {
+            set spelled($letter) $letter
+            if {[font measure TkDefaultFont $letter] > 3 * [font measure TkDefaultFont x]} {
+                set spelled($letter) [value_of $::torsiograph::drawing::SPELLINGS $letter ?]
+            }
+        }
+        lappend replacements $letter $spelled($letter)
+    }
+    return [string map $replacements $text]
 }
 
 # A file on VMD's own machine. Tcl raises an error for the ~ of an unknown user.
@@ -85,7 +107,7 @@ proc ::torsiograph::Dispatch {name given} {
         return [Dispatch "$name $word" [lreplace $given $place $place]]
     }
     if {"-help" in $given} {
-        return [help_text $name]
+        return [for_console [help_text $name]]
     }
     if {[llength $members]} {
         fail "$name cannot \"[lindex $given 0]\". Choose from [join $members {, }]."

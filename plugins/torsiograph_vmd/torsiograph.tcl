@@ -6,8 +6,9 @@ namespace eval ::torsiograph {}
 
 apply {folder {
     foreach name {
-        zmtp json child backend catalogue subcommands molecules palette legend drawing session
-        structures sources operations commands window window/compute window/edges window/result
+        canvas/building canvas/palette canvas/backbone canvas/drawing canvas/legend canvas/pictures
+        zmtp json child backend catalogue subcommands molecules session structures sources saving
+        plates operations commands window window/table window/compute window/edges window/result
         window/disulfides
     } {
         uplevel #0 [list source -encoding utf-8 [file join $folder $name.tcl]]

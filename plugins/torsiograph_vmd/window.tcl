@@ -5,6 +5,8 @@ namespace eval ::torsiograph::window {
     variable TOP .torsiograph
     variable sections {}
     variable status "Choose files, or open a result." share 0 is_busy 0
+    # Where the last dialog ended.
+    variable folder ""
 }
 
 # Adds a tab, at the place that `order` gives it. `build` is called with the tab's frame.
@@ -24,6 +26,8 @@ proc ::torsiograph::window::show {} {
     wm title $TOP Torsiograph
     wm protocol $TOP WM_DELETE_WINDOW [list wm withdraw $TOP]
     pack [StatusBar $TOP.status] -side bottom -fill x
+    pack [ttk::label $TOP.verdict -padding {8 4} -font TkHeadingFont -wraplength 540] -fill x
+    watch session::result [namespace code ShowVerdict]
     pack [ttk::notebook $TOP.tabs -padding 4] -fill both -expand 1
     foreach section [lsort -integer -index 0 $sections] {
         lassign $section -> title build
@@ -69,7 +73,7 @@ proc ::torsiograph::window::attempt {args} {
 
 # Lays out one row of a form: a label, a widget that stretches, and any others after it.
 proc ::torsiograph::window::row {frame label widget args} {
-    grid [ttk::label ${widget}_label -text $label] $widget {*}$args -sticky ew -padx 2 -pady 2
+    grid [ttk::label ${widget}_label -text [legible $label]] $widget {*}$args -sticky ew -padx 2 -pady 2
     grid columnconfigure $frame 1 -weight 1
 }
 
@@ -90,7 +94,8 @@ proc ::torsiograph::window::offer {frame condition command} {
             dict with operation {}
             set button $frame.[lindex $name end]
             if {[expr $condition] && ![winfo exists $button]} {
-                ttk::button $button -text $title -command [list {*}$command $name]
+                ttk::button $button -text [::torsiograph::legible $title] \
+                    -command [list {*}$command $name]
                 pack $button -side left -padx 2 -pady 2
             }
         }
@@ -116,7 +121,49 @@ proc ::torsiograph::window::new_file {name ending} {
     foreach parameter [dict get [catalogue::operations] $name parameters] {
         foreach format [dict get $parameter formats] {lappend types [lreverse $format]}
     }
-    tk_getSaveFile -parent $::torsiograph::window::TOP -defaultextension $ending -filetypes $types
+    ask tk_getSaveFile -defaultextension $ending -filetypes $types
+}
+
+# Runs a dialog for files or folders, which starts beside the last that was chosen.
+proc ::torsiograph::window::ask {dialog args} {
+    variable TOP
+    variable folder
+    set chosen [$dialog -parent $TOP {*}[filled -initialdir $folder] {*}$args]
+    set first $chosen
+    if {[value_of $args -multiple 0]} {set first [lindex $chosen 0]}
+    if {$first ne ""} {set folder [file dirname $first]}
+    return $chosen
+}
+
+# The ids of the residue that was last clicked on in a molecule: with a result, that result's.
+proc ::torsiograph::window::picked {molecule {result ""}} {
+    if {![info exists ::vmd_pick_atom] || $::vmd_pick_mol ne $molecule} {
+        mouse mode pick 0
+        fail "Click an atom of molecule $molecule, then this button again."
+    }
+    return [molecules::residue_ids $molecule "index $::vmd_pick_atom" $result]
+}
+
+# For the folder of each result that was opened, a label. Namesakes add the folders they lie in.
+proc ::torsiograph::window::known_results {} {
+    set folders [dict keys $::torsiograph::session::known]
+    set labels {}
+    dict for {folder opened} $::torsiograph::session::known {
+        set parts [file split $folder]
+        for {set more 0} {$more < [llength $parts]} {incr more} {
+            set tail [lrange $parts end-$more end]
+            set alike 0
+            foreach other $folders {incr alike [expr {[lrange [file split $other] end-$more end] eq $tail}]}
+            if {$alike == 1} break
+        }
+        dict set labels $folder [legible "[join $tail /] ([dict get $opened kind])"]
+    }
+    return $labels
+}
+
+proc ::torsiograph::window::ShowVerdict {} {
+    variable TOP
+    $TOP.verdict configure -text [legible [value_of $::torsiograph::session::result verdict]]
 }
 
 # Options for a command from pairs of an option and a value, less those left blank.
@@ -130,7 +177,10 @@ proc ::torsiograph::window::filled {args} {
 
 proc ::torsiograph::window::StatusBar {frame} {
     ttk::frame $frame -padding {8 4}
-    ttk::label $frame.text -textvariable ::torsiograph::window::status -wraplength 540
+    ttk::label $frame.text -wraplength 540
+    watch window::status [list apply {label {
+        $label configure -text [legible $::torsiograph::window::status]
+    } ::torsiograph} $frame.text]
     ttk::progressbar $frame.bar -maximum 1 -variable ::torsiograph::window::share
     ttk::button $frame.cancel -text Cancel -command {torsiograph cancel}
     $frame.cancel state disabled

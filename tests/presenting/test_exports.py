@@ -76,8 +76,8 @@ def test_a_percentile_means_the_same_in_a_scene_and_an_export(oxidized, reduced,
     ):
         table, drawn = filtered_table(result, name, wanted)[0], result.scene(wanted).edges
         assert len(table["residue_a"]) > 10
-        for end in "residue_a", "residue_b":
-            assert list(drawn[end]) == list(table[end])
+        pairs = (zip(each["residue_a"], each["residue_b"], strict=True) for each in (drawn, table))
+        assert list(next(pairs)) == list(dict.fromkeys(next(pairs)))
 
 
 def test_csv_holds_a_table_or_its_filtered_edges(oxidized, folder, tmp_path):

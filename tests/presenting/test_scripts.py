@@ -8,7 +8,7 @@ import pytest
 
 import torsiograph as tg
 from tests.support import molecules
-from tests.support.data import passing_first
+from tests.support.data import drawn_pairs
 from torsiograph.cli import main
 from torsiograph.presenting.scripts import tcl_word
 
@@ -33,7 +33,7 @@ def exported(tmp_path):
             (atom,) = frames.topology.select(f"resSeq {residue.rpartition(':')[2]} and name {name}")
             return 10 * frames.xyz[0, atom]
 
-        edges = passing_first(network, 40, separation=3).itertuples()
+        edges = drawn_pairs(network, 40, separation=3).itertuples()
         return [[*point(e.residue_a, e.kind_a), *point(e.residue_b, e.kind_b)] for e in edges]
 
     return export
@@ -49,8 +49,7 @@ def test_pymol(tmp_path, program, exported):
     )
     command = [program("pymol"), "-cqky", "scene.pml", "probe.py"]
     printed = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert "residues by strength" in printed
-    assert printed.count("\n") < 30  # the legend, and no echo of the script
+    assert printed.count("\n") < 30  # no echo of the script
     drawn, atoms, colors = json.loads((tmp_path / "seen.json").read_text())
     np.testing.assert_allclose(np.reshape(drawn[: 40 * 14], (40, 14))[:, 1:7], expected, atol=2e-3)
     assert atoms == 454
@@ -60,8 +59,8 @@ def test_pymol(tmp_path, program, exported):
 def test_vmd(tmp_path, program, exported):
     expected = exported("scene.tcl")
     (tmp_path / "probe.tcl").write_text(
-        "source scene.tcl\n"
-        'foreach id [graphics top list] {puts "DRAWN [join [join [graphics top info $id]]]"}\n'
+        "source scene.tcl\nset ours [lindex [molinfo list] 1]\n"
+        'foreach id [graphics $ours list] {puts "DRAWN [join [join [graphics $ours info $id]]]"}\n'
         'puts "ALPHAS [[atomselect top {protein and name CA}] num]"\n'
     )
     printed = subprocess.check_output(

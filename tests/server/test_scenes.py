@@ -7,6 +7,7 @@ from tests.support import data
 from tests.support.backends import register, table_of
 from torsiograph.errors import InputError, SelectionError
 from torsiograph.model.edges import EdgeFilter
+from torsiograph.presenting.palette import rgb
 from torsiograph.server.protocol import ExpiredError
 
 COLUMNS, POINTS = table_of(data.example("oxidized")[0])
@@ -86,7 +87,7 @@ def test_colours_cover_each_residue_once_and_follow_its_value(client, saved, oxi
     assert sorted(atom for _, some in scene["colors"] for atom in some) == list(range(len(POINTS)))
     table = oxidized.table("residues")
     strongest = table["residue"][table["strength"].idxmax()]
-    darkest = dict(scene["colors"])[scene["legend"]["entries"][0][1]]
+    darkest = min(scene["colors"], key=lambda pair: sum(rgb(pair[0])))[1]
     assert strongest in {f"A:{number}" for number in COLUMNS["number"][darkest]}
 
 

@@ -18,6 +18,12 @@ def example(state, folder=EXAMPLE):
 
 
 def passing_first(network, top, **filters):
-    """What a `top` draws: the selected edges, then the others among the `top` strongest."""
+    """What a `top` lists: the selected edges, then the others among the `top` strongest."""
     edges = network.edges(**filters)
     return pd.concat([edges.query("selected"), edges.head(top).query("not selected")]).head(top)
+
+
+def drawn_pairs(network, top, **filters):
+    """What a `top` draws: each pair of residues' strongest edge, with selected ones first."""
+    edges = network.edges(**filters).sort_values("selected", ascending=False, kind="stable")
+    return edges.drop_duplicates(["residue_a", "residue_b"]).head(top)

@@ -128,10 +128,10 @@ class Vmd(Interpreter):
             join $shapes \\n"""
         ).splitlines()
 
-    def cylinders(self):
+    def cylinders(self, name="tg_edges"):
         """A row for each: both ends, the radius, and red, green and blue."""
         rows, colors = [], {}
-        for shape in self.shapes("tg_edges"):
+        for shape in self.shapes(name):
             kind, *values = re.sub("[{}]", " ", shape).split()
             if kind == "color" and (color := values[0]) not in colors:
                 colors[color] = self.numbers(f"colorinfo rgb {color}")

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -14,10 +14,11 @@ from torsiograph.operations.options import (
     labelled,
     opened,
 )
+from torsiograph.operations.scales import Scales
 
 if TYPE_CHECKING:
+    from torsiograph.presenting.picture import Picture
     from torsiograph.presenting.presentable import Presentable
-    from torsiograph.presenting.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Contents:
     """What of a result goes into the file."""
 
     edges: Edges
+    scales: Scales
     column: Annotated[
         str | None, Option("a residue column for colours or B-factors, such as strength")
     ] = None
@@ -33,35 +35,28 @@ class Contents:
     )
     table: Annotated[str | None, Option("the table for a CSV file; by default the first")] = None
 
-    def scene(self, result: "Presentable") -> "Scene":
-        from torsiograph.presenting.scene import Legend
+    def picture(self, result: "Presentable", name: str) -> "Picture":
+        from torsiograph.presenting.picture import picture_of
 
-        scene = result.scene(self.edges.filter())
-        if self.column is None:
-            return scene
-        colored = result.coloring(self.column)
-        legend = Legend(
-            f"{scene.legend.title}; residues by {colored.legend.title}",
-            scene.legend.entries + colored.legend.entries,
-        )
-        return replace(colored, legend=legend, cylinders=scene.cylinders, edges=scene.edges)
+        scene, scales = result.scene(self.edges.filter()), self.scales
+        return picture_of(result, name, scene, self.column, scales.width_range, scales.color_limit)
 
 
-def _write_pml(result: "Presentable", contents: Contents, draft: Path) -> str:
+def _write_pml(result: "Presentable", contents: Contents, draft: Path, name: str) -> str:
     from torsiograph.presenting.scripts import pymol_script
 
-    draft.write_text(pymol_script(contents.scene(result), result.protein), encoding="ascii")
+    draft.write_text(pymol_script(contents.picture(result, name)), encoding="ascii")
     return "Open it in PyMOL."
 
 
-def _write_tcl(result: "Presentable", contents: Contents, draft: Path) -> str:
+def _write_tcl(result: "Presentable", contents: Contents, draft: Path, name: str) -> str:
     from torsiograph.presenting.scripts import vmd_script
 
-    draft.write_text(vmd_script(contents.scene(result), result.protein), encoding="ascii")
+    draft.write_text(vmd_script(contents.picture(result, name)), encoding="ascii")
     return "Run it with vmd -e, or source it in VMD's Tk console."
 
 
-def _write_graphml(result: "Presentable", contents: Contents, draft: Path) -> str:
+def _write_graphml(result: "Presentable", contents: Contents, draft: Path, name: str) -> str:
     from networkx import write_graphml_xml
 
     from torsiograph.messages import counted
@@ -73,7 +68,7 @@ def _write_graphml(result: "Presentable", contents: Contents, draft: Path) -> st
     return f"It has {size}, for Cytoscape or Gephi."
 
 
-def _write_csv(result: "Presentable", contents: Contents, draft: Path) -> str:
+def _write_csv(result: "Presentable", contents: Contents, draft: Path, name: str) -> str:
     from torsiograph.io.csv_tables import write_csv
     from torsiograph.presenting.exports import filtered_table
 
@@ -82,7 +77,7 @@ def _write_csv(result: "Presentable", contents: Contents, draft: Path) -> str:
     return meaning
 
 
-def _write_pdb(result: "Presentable", contents: Contents, draft: Path) -> str:
+def _write_pdb(result: "Presentable", contents: Contents, draft: Path, name: str) -> str:
     from torsiograph.presenting.exports import pdb_with_column
 
     text, meaning = pdb_with_column(result, contents.column)
@@ -90,8 +85,8 @@ def _write_pdb(result: "Presentable", contents: Contents, draft: Path) -> str:
     return meaning
 
 
-# Each writer returns a sentence on what the file holds, or on how to open it.
-_FORMATS: dict[str, Callable[["Presentable", Contents, Path], str]] = {
+# Each writer is given the result's name too. It returns a sentence on the file.
+_FORMATS: dict[str, Callable[["Presentable", Contents, Path, str], str]] = {
     ".pml": _write_pml,
     ".tcl": _write_tcl,
     ".graphml": _write_graphml,
@@ -126,6 +121,6 @@ def export(
     check_file(output, overwrite)
     with opened(result) as stored, atomic.replacing(output) as draft:
         source = labelled(stored, labels)
-        advice = _FORMATS[output.suffix.lower()](source, contents, draft)
+        advice = _FORMATS[output.suffix.lower()](source, contents, draft, result.resolve().name)
     lines = [*label_lines(source, labels), Message(f"Wrote {output}. ", advice)]
     return Outcome(lines, {"file": str(output.resolve())})

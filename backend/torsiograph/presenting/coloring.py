@@ -1,5 +1,8 @@
 """Residues coloured by any column of a result's `residues` table."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,10 +12,12 @@ from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Mask
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
 from torsiograph.presenting import palette
-from torsiograph.presenting.scene import Legend, Scene
+from torsiograph.presenting.round_numbers import rounded_up
+from torsiograph.presenting.scene import MOST_NAMES, ColorBar, Entries, Legend, Scene, named
 
 # Few enough for the colour table of any viewer; odd, so that zero has a shade of its own.
 SHADES = 21
+_LONGEST_CAPTION = 60
 
 
 def columns_of(result: Record) -> list[str]:
@@ -42,46 +47,88 @@ def residue_values(result: Record, column: str) -> NDArray[np.float64]:
     return values
 
 
-def color_by(result: Record, column: str) -> Scene:
-    """Signed values get a diverging scale, centred on zero; a missing value is grey."""
-    values = residue_values(result, column)
-    known, meaning = np.isfinite(values), result.column("residues", column)
-    colors = np.full(len(values), palette.NEUTRAL)
-    entries: list[tuple[str, str]] = []
+def color_by(result: Record, column: str, zero_fails: bool = False) -> Scene:
+    """Signed values get a diverging scale, centred on zero. What is missing or fails is grey.
+
+    `zero_fails` is for a column that already has zero wherever its test failed.
+    """
+    values, meaning = residue_values(result, column), result.column("residues", column)
+    caption = with_state_names(result, str(meaning))
+    # A long definition is for the manual. Its unit must stay.
+    caption = caption if len(caption) <= _LONGEST_CAPTION else meaning.unit and f"in {meaning.unit}"
+    legend = Legend(column, caption=caption)
+    grey = [] if np.isfinite(values).all() else ["no value"]
+    table, known = result.tables["residues"], np.isfinite(values)
     if meaning.categorical:
-        labels, ranks = np.unique(values[known], return_inverse=True)
-        colors[known] = np.take(palette.CATEGORIES, ranks, mode="wrap")
-        entries = [
-            (f"{label:g}", color) for label, color in zip(labels, palette.CATEGORIES, strict=False)
-        ]
-    elif known.any():
-        signed = meaning.ends or column.endswith("_change") or values[known].min() < 0
-        high = float(np.abs(values[known]).max()) or 1.0
-        low = -high if signed else 0.0
-        shades = _shades(palette.DIVERGING if signed else palette.SEQUENTIAL)
-        colors[known] = shades[
-            np.rint((values[known] - low) / (high - low) * (SHADES - 1)).astype(int)
-        ]
-        ticks = [f"{value:.3g}" for value in np.linspace(low, high, 5)]
-        if _fails(result.tables["residues"], column).any():
-            ticks[2 if signed else 0] = "not significant"
-        if meaning.ends:
-            ticks[0] += f" {meaning.ends[0]}"
-            ticks[-1] += f" {meaning.ends[1]}"
-        entries = list(zip(ticks, shades[:: SHADES // 4].tolist(), strict=True))[::-1]
-        if f"{column}_q" in result.tables["residues"] and not values[known].any():
-            entries = [("no significant change", str(shades[SHADES // 2 if signed else 0]))]
-    if not known.all():
-        entries.append(("no value", palette.NEUTRAL))
-    return Scene(Legend(column, tuple(entries)), residue_colors=dict(enumerate(colors.tolist())))
+        colors = np.full(len(values), palette.NEUTRAL)
+        colors[known], entries = _categories(values[known])
+        entries += tuple((words, palette.NEUTRAL) for words in grey)
+        return Scene(
+            replace(legend, entries=entries), residue_colors=dict(enumerate(colors.tolist()))
+        )
+    signed = meaning.ends or column.endswith("_change") or (values < 0).any()
+    if (fails := table[column] == 0 if zero_fails else _fails(table, column)).any():
+        values[result.protein.residues.indices(table["residue"][fails])] = np.nan
+        grey.insert(0, "not significant" if np.isfinite(values).any() else "no significant change")
+    legend = replace(legend, entries=((" or ".join(grey), palette.NEUTRAL),) if grey else ())
+    sizes = np.nan_to_num(np.abs(values))
+    if np.isnan(values).all():
+        return Scene(legend, residue_colors=dict.fromkeys(range(len(values)), palette.NEUTRAL))
+    high = rounded_up(sizes.max() or 1.0)
+    shades = _shades(palette.DIVERGING if signed else palette.ON_PROTEIN)
+    leading = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    if (sizes == sizes.max()).sum() > MOST_NAMES:  # then no few stand out
+        leading = leading[:0]
+    return _with_bar(
+        Scene(legend, names=named(result.protein, leading)),
+        ColorBar(-high if signed else 0.0, high, shades, values, meaning.ends),
+    )
+
+
+def with_limit(scene: Scene, limit: float) -> Scene:
+    """The same colouring on a scale that ends at `limit`."""
+    if (bar := scene.legend.bar) is None:
+        return scene
+    return _with_bar(scene, replace(bar, low=-limit if bar.low else 0.0, high=limit))
+
+
+def column_in_words(result: Record, column: str) -> str:
+    """Such as ``strength in reduced``, for `strength_b`."""
+    base, _, state = column.rpartition("_")
+    words = f"{base} in state {state}" if state in ("a", "b") else column
+    return with_state_names(result, words.replace("_", " "))
+
+
+def with_state_names(result: Record, text: str) -> str:
+    names = dict(zip("ab", getattr(result.meta, "states", ()), strict=False))
+    if len(names) < 2:
+        return text
+    pattern = r"\bstate [ab]\b|\bb(?= − a\b)|(?<=b − )a\b"
+    return re.sub(pattern, lambda match: names[match[0][-1]], text)
+
+
+def _with_bar(scene: Scene, bar: ColorBar) -> Scene:
+    legend = scene.legend
+    others = legend.entries[len(legend.bar.entries) if legend.bar else 0 :]
+    legend = replace(legend, entries=(*bar.entries, *others), bar=bar)
+    return replace(scene, legend=legend, residue_colors=bar.colors())
+
+
+def _categories(values: NDArray) -> tuple[NDArray[np.str_], Entries]:
+    labels, ranks = np.unique(values, return_inverse=True)
+    words = [f"{label:g}" for label in labels]
+    colors, own = (*palette.CATEGORIES, palette.FURTHER), len(palette.CATEGORIES)
+    if len(words) > own + 1:
+        words[own:] = [f"{words[own]} to {words[-1]}"]
+    return np.take(colors, ranks, mode="clip"), tuple(zip(words, colors, strict=False))
 
 
 def _fails(table: Table, column: str) -> Mask:
     return (table.get(f"{column}_q", 0) > FALSE_DISCOVERY_RATE) & np.isfinite(table[column])
 
 
-def _shades(anchors: tuple[str, ...]) -> NDArray[np.str_]:
+def _shades(anchors: tuple[str, ...]) -> tuple[str, ...]:
     places = np.linspace(0, len(anchors) - 1, SHADES)
     channels = np.array([palette.rgb(anchor) for anchor in anchors]).T * 255
     mixed = np.rint([np.interp(places, range(len(anchors)), channel) for channel in channels])
-    return np.array([f"#{bytes(color).hex()}" for color in mixed.T.astype(np.uint8).tolist()])
+    return tuple(f"#{bytes(color).hex()}" for color in mixed.T.astype(np.uint8).tolist())

@@ -10,8 +10,14 @@ MORE = "#2166AC"
 LESS = "#B2182B"
 DIVERGING = (LESS, "#EF8A62", "#F7F7F7", "#67A9CF", MORE)
 SEQUENTIAL = ("#F7F7F7", "#FDD49E", "#FC8D59", "#D7301F", "#7F0000")
+# On a protein, residues have red, blue and purple, and edges stay clear of these.
+ON_PROTEIN = ("#E7E1EF", "#D4B9DA", "#DF65B0", "#CE1256", "#7A0177")
+STRONGER, WEAKER, PLAIN_EDGE = "#018571", "#A6611A", "#5F7F8F"
+EDITED, CHOSEN, NODE = "#E8D820", "#00D5E8", "#8C8C8C"
+# For categories beyond those that have a colour of their own.
+FURTHER = "#6B4F3A"
 # The states a and b, which stand out from both scales, on black and on white.
-STATES = ("#44AA99", "#AA4499")
+STATES = ("#56B4E9", "#6A4FC8")
 
 # Okabe and Ito's colours, then some of Paul Tol's.
 CATEGORIES = (

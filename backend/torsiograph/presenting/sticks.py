@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from torsiograph.model.amino_acids import ALPHA, BACKBONE_ATOMS, MAIN_CHAIN
 from torsiograph.model.protein import Protein
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, Mask
 
 STICK_RADIUS = 0.2
 # In Å: between a C–Se bond and the second neighbours in a ring.
@@ -43,10 +43,20 @@ def side_chain_sticks(protein: Protein, residue: int, frame: int) -> NDArray:
     backbone = [protein.atoms_named(name)[residue] for name in BACKBONE_ATOMS]
     if min(backbone) < 0:
         return np.empty((0, 2, 3))
-    shown = (structure.residue == residue) & ~structure.atoms.is_hydrogen
-    own = points[np.flatnonzero(shown & (~np.isin(names, MAIN_CHAIN) | (names == ALPHA)))]
-    bonds = np.argwhere(np.triu(np.linalg.norm(own - own[:, None], axis=2) < _LONGEST_BOND, 1))
-    return ((own - points[backbone[1]]) @ np.linalg.inv(_axes(points[backbone])))[bonds]
+    rows = np.flatnonzero((structure.residue == residue) & ~structure.atoms.is_hydrogen)
+    bonds = bonds_among(rows[in_side_chain(names[rows])], points)
+    return (points[bonds] - points[backbone[1]]) @ np.linalg.inv(_axes(points[backbone]))
+
+
+def in_side_chain(names: NDArray[np.str_]) -> Mask:
+    """Of an amino acid's atoms, with the Cα that it stands on."""
+    return ~np.isin(names, MAIN_CHAIN) | (names == ALPHA)
+
+
+def bonds_among(rows: Indices, points: NDArray) -> Indices:
+    """Bonds × 2, between some heavy atoms."""
+    distances = np.linalg.norm(points[rows] - points[rows, None], axis=2)
+    return rows[np.argwhere(np.triu(distances < _LONGEST_BOND, 1))]
 
 
 def _axes(backbones: NDArray) -> NDArray:

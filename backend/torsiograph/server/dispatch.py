@@ -13,7 +13,7 @@ import zmq
 
 from torsiograph.errors import StorageError, TooLargeError, TorsiographError
 from torsiograph.runtime.system_errors import cause_and_cure
-from torsiograph.server import receiving, results, running, scenes, structures
+from torsiograph.server import plates, receiving, results, running, scenes, structures
 from torsiograph.server.encodings import encode
 from torsiograph.server.protocol import (
     PROTOCOL,
@@ -46,6 +46,10 @@ _METHODS: dict[str, Callable[..., Answer]] = {
     "terms": receiving.terms,
     "draw": scenes.draw,
     "color": scenes.color,
+    "table": scenes.table,
+    "highlight": scenes.highlight,
+    "plate_size": plates.size,
+    "plate": plates.plate,
     "disulfide_list": running.disulfide_list,
     "disulfide_scan": running.disulfide_scan,
     "disulfide_edit": running.disulfide_edit,

@@ -9,25 +9,39 @@ from torsiograph.catalogue import catalogue
 from torsiograph.io.pdb_text import pdb_text
 from torsiograph.presenting.coloring import columns_of
 from torsiograph.presenting.gallery import caption, image
+from torsiograph.presenting.listings import offered_tables
 from torsiograph.server.requests import Answer, Request
 from torsiograph.server.workspace import locate
+
+_VERDICTS = {
+    "enough": "enough",
+    "partly": "partly enough",
+    "not enough": "not enough",
+    "unknown": "not judged",
+}
 
 
 def open_(request: Request, result: str, directory: str | None = None) -> Answer:
     folder = locate(result, directory)
     opened = request.workspace.result(folder)
     asked = catalogue(opened.kind).get(opened.kind)
+    grade = getattr(opened.meta, "verdict", None)
     return {
         "result": str(folder.resolve()),
         "name": folder.resolve().name,
         "kind": opened.kind,
         "is_answer": asked is not None and asked.takes == "result",
+        "is_state": asked is not None and asked.takes == "frames",
         "findings": opened.findings,
         "notes": opened.notes,
         "summary": opened.summary,
         "residues": opened.protein.residues.ids,
         "columns": columns_of(opened),
         "opening_column": opened.opening_column,
+        "main_column": opened.main_column,
+        "tables": offered_tables(opened),
+        "verdict": f"{folder.resolve().name}: the sampling is {_VERDICTS[grade]}." if grade else "",
+        "sampling": getattr(opened.meta, "sampling", None),
         "drawable": opened.drawable,
         "has_structure": opened.protein.structure is not None,
         "figures": [

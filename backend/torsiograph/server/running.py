@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from torsiograph import catalogue
-from torsiograph.errors import ArgumentError
+from torsiograph.analyses.result import load
+from torsiograph.errors import ArgumentError, TorsiographError
 from torsiograph.io.output_files import refuse_inputs
 from torsiograph.messages import option
 from torsiograph.operations.declaring import REQUIRED, Operation
@@ -47,8 +48,9 @@ def run(
     with nullcontext() if atoms and not uploads and entry.gives != "result" else request.alone():
         for name in (each.name for each in entry.playing("destination")):
             if name not in values:
-                subject = _subject(entry, values | supplied)
-                values[name] = _free_folder(directory, f"{subject}-{operation}")
+                values[name] = _free_folder(
+                    directory, _subject(entry, values | supplied), operation
+                )
             elif values[name].exists():
                 request.workspace.close_results()  # Windows cannot replace a file that is mapped
         outcome = entry.call(values, **supplied)
@@ -133,22 +135,35 @@ def _supplied(
     return dict(zip(names, inputs, strict=True)) | supplied
 
 
-def _subject(entry: Operation, values: dict[str, Any]) -> str:
-    """What the operation works on: the name of its first input."""
+def _subject(entry: Operation, values: dict[str, Any]) -> Any:
+    """What the operation works on: its first input."""
     given = (values.get(each.name) for each in entry.parameters if each.option.positional)
     first = next((value for value in given if value), "")
-    first = first[0] if isinstance(first, tuple) else first
-    return str(getattr(first, "name", first))
+    return first[0] if isinstance(first, tuple) else first
 
 
-def _free_folder(directory: str | None, name: str) -> Path:
+def _free_folder(directory: str | None, subject: Any, operation: str) -> Path:
+    """Named after the input, and after its folder too if another of that name came first."""
     base = locate(".", directory)
     if base == base.parent or not _is_writable(base):
         base = Path.home()
-    name = re.sub(r"(\.[A-Za-z]\w{1,5})+(?=-\w+$)", "", name)  # the extensions of a file
-    name = re.sub(r"[^\w.-]+", "_", name)[-100:].strip("._-")
+    name = _plain(f"{getattr(subject, 'name', subject)}-{operation}")
+    if isinstance(subject, Path) and _is_of_other_files(base / RESULTS_FOLDER / name, subject):
+        name = _plain(f"{subject.parent.name}-{name}")
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     return next(path for each in names if not (path := base / RESULTS_FOLDER / each).exists())
+
+
+def _plain(name: str) -> str:
+    name = re.sub(r"(\.[A-Za-z]\w{1,5})+(?=-\w+$)", "", name)  # the extensions of a file
+    return re.sub(r"[^\w.-]+", "_", name)[-100:].strip("._-")
+
+
+def _is_of_other_files(earlier: Path, subject: Path) -> bool:
+    try:
+        return str(subject.resolve()) not in load(earlier).meta.sources
+    except TorsiographError:  # there is no such result
+        return False
 
 
 def _is_writable(folder: Path) -> bool:

@@ -6,8 +6,9 @@ from typing import Any
 
 from pymol import cmd
 
-from .. import catalogue, drawing, legend, molecules, session, structures
-from ..registry import action, command
+from .. import catalogue, molecules, plates, session
+from ..canvas import following, legend
+from ..registry import action, command, is_set
 
 KINDS = (
     "backbone",
@@ -34,7 +35,8 @@ def tg_load(folder: str = "", object: str = "", chain: str = "") -> dict[str, An
         The object may be moved, renumbered, or a crystal structure of the same protein.
         In an oligomer, chain says which copy to draw on.
         Without one, a visible object that matches is used, or else the result's own structure
-        is loaded. Without a folder, go back from paths, communities or hubs to their network.
+        is loaded. A result on another object stays beside this one.
+        Without a folder, go back from paths, communities or hubs to their network.
     """
     opened = session.open_result(folder or session.subject(), object, chain)
     session.say(opened["findings"])
@@ -43,16 +45,19 @@ def tg_load(folder: str = "", object: str = "", chain: str = "") -> dict[str, An
 
 def tg_draw(*values: Any, **named: Any) -> list[dict[str, Any]]:
     quiet = int(named.pop("quiet", 1))
+    if on := named.pop("object", ""):
+        session.turn_to(on)
     edges = session.draw(**catalogue.bind("tg_draw", catalogue.filters, values, named))
     if not quiet:
-        print(f" torsiograph: Drew {len(edges):,} edges.")
+        print(f" torsiograph: Drew {len(edges):,} cylinders.")
     return edges
 
 
 tg_draw.__doc__ = f"""
 DESCRIPTION
 
-    Draw edges of the open result as the cylinders of tg_edges. In Python, returns their rows.
+    Draw the open result as the cylinders of tg_edges, one for each pair of residues.
+    In Python, returns the edge that each stands for.
 
 USAGE
 
@@ -61,6 +66,7 @@ USAGE
 ARGUMENTS
 
 {catalogue.explained(catalogue.filters)}
+    object: of results that stand side by side, turn to the one on this object
 
 EXAMPLES
 
@@ -74,7 +80,7 @@ command(*[_FILTERS.copy] * len(catalogue.filters))(tg_draw)
 
 
 @command(lambda: session.view.result.get("columns", ()))
-def tg_color(column: str = "") -> None:
+def tg_color(column: str = "", color_limit: Any = None, object: str = "") -> None:
     """
     DESCRIPTION
 
@@ -83,11 +89,39 @@ def tg_color(column: str = "") -> None:
 
     USAGE
 
-        tg_color [column]
+        tg_color [column [, color_limit [, object]]]
 
         The default is the main one, such as stabilization for a comparison.
+        color_limit fixes the end of the colour bar. Of results that stand side by side,
+        object turns to the one on that object.
     """
-    session.color(column)
+    if object:
+        session.turn_to(object)
+    session.color(column, color_limit)
+
+
+@command()
+def tg_figure(
+    file: str,
+    width: Any = None,
+    height: Any = None,
+    dpi: Any = None,
+    background: str = "white",
+    overwrite: Any = 0,
+) -> str:
+    """
+    DESCRIPTION
+
+        Write the view as a ray-traced figure, with its legend and names typeset.
+
+    USAGE
+
+        tg_figure file [, width [, height [, dpi [, background]]]] [, overwrite=1]
+
+        The file is a .png, .pdf, .svg or .tif. Sizes are in pixels: 2100 by 1400 at 300 dpi.
+    """
+    sizes = {"width": width or None, "height": height or None, "dpi": dpi or None}
+    return plates.write(file, sizes, background, is_set(overwrite))
 
 
 @command()
@@ -95,11 +129,9 @@ def tg_legend() -> None:
     """
     DESCRIPTION
 
-        Put the legend back in the corner of the view. A window does that by itself;
-        a script without one calls this after it has turned or zoomed.
+        Show the legend again after it was disabled.
     """
-    drawing.follow()
-    legend.follow()
+    following.follow()
     cmd.enable(legend.NAME)
 
 
@@ -108,13 +140,10 @@ def tg_clear() -> None:
     """
     DESCRIPTION
 
-        Remove torsiograph's drawings, and give residues their earlier colours back.
+        Remove torsiograph's drawings, and give objects their earlier look back.
         The result stays open.
     """
     session.clear_drawings()
-    legend.hide(structures.CANDIDATES)
-    drawing.erase_all()
-    cmd.delete(legend.NAME)
 
 
 @action("Open a result…", "open")
@@ -134,5 +163,14 @@ action("Draw the strongest edges", "explore")(lambda panel: panel.run("Drawing",
 action("Colour by stabilization", "explore")(
     lambda panel: panel.run("Colouring", lambda: tg_color("stabilization"))
 )
+
+
+@action("Save the view as a figure…", "share")
+def save_figure(panel: Any) -> None:
+    file, is_confirmed = panel.name_new_file("Save the view as a figure", plates.FORMATS)
+    if file:
+        panel.run("Ray tracing", lambda: tg_figure(file, overwrite=is_confirmed))
+
+
 action("Figures", "share")(lambda panel: panel.show_figures())
 action("Clear drawings", "plugin")(lambda panel: panel.run("Clearing", tg_clear))

@@ -9,6 +9,7 @@ from pymol.Qt import QtWidgets
 
 from .. import catalogue, molecules, operations, session
 from ..backend import backend
+from ..canvas.stored import stored
 from ..errors import PluginError
 from .fields import Field, field_for, fill
 
@@ -81,6 +82,7 @@ class Form(QtWidgets.QScrollArea):
         self._operation = operation
         self._files = operation.playing("topology", "trajectories")
         self.fields: dict[str, Field] = {}
+        self._suggested: dict[str, str] = {}
         self.source = QtWidgets.QComboBox()
         self.setWidget(QtWidgets.QWidget())
         main, more = QtWidgets.QFormLayout(self.widget()), QtWidgets.QWidget(visible=False)
@@ -101,6 +103,7 @@ class Form(QtWidgets.QScrollArea):
         main.addRow(more)
 
     def refresh(self) -> None:
+        self._suggest()
         if not self._files:
             return
         counts = {name: cmd.count_states(molecules.whole(name)) for name in molecules.names()}
@@ -111,11 +114,25 @@ class Form(QtWidgets.QScrollArea):
         for name in self._files:
             self.fields[name].setEnabled(not self.source.currentData())
 
+    def _suggest(self) -> None:
+        """The files of the last form and the latest results, in fields that the user left alone."""
+        wanted = {name: stored("inputs").get(name, "") for name in self._files}
+        if self._operation.takes == "results":
+            names = [each["name"] for each in self._operation.needed if not each["many"]]
+            wanted.update(zip(names, list(stored("states"))[-len(names) :]))
+        for name, text in wanted.items():
+            field, earlier = self.fields[name], self._suggested.get(name, "")
+            if text != earlier and _as_text(field.value()) == earlier:
+                (getattr(field.editor, "setPlainText", None) or field.editor.setText)(text)
+            self._suggested[name] = text
+
     def work(self) -> Any:
         """The job that the form describes. Widgets are read now, on Qt's thread."""
         values = {key: value for key, field in self.fields.items() if (value := field.value())}
         if loaded := self.source.currentData():
             values.update(zip(self._files, (loaded, "")))
+        else:
+            stored("inputs").update({name: _as_text(values.get(name, "")) for name in self._files})
         for each in self._operation.needed:
             if each["name"] not in values:
                 raise PluginError(f"Fill in {each['title'].lower()}: {each['help']}.")
@@ -126,3 +143,7 @@ class Form(QtWidgets.QScrollArea):
                 session.color_any_change()
 
         return compute
+
+
+def _as_text(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else "\n".join(value)

@@ -8,7 +8,7 @@ from typing import Any, Callable
 from pymol import cmd
 from pymol.Qt import QtCore, QtWidgets
 
-from .. import catalogue, molecules, operations, structures
+from .. import catalogue, molecules, operations, session, structures
 from ..link.connection import Answer
 from ..structures import edits
 from .table import EdgeTable
@@ -100,4 +100,4 @@ class DisulfidesTab(QtWidgets.QWidget):
         if self._molecule in molecules.names() and cmd.count_atoms(whole) == self._atom_count:
             ends = molecules.by_index(self._molecule, self._ends[row])
             cmd.select("sele", f"byres {ends}", 1)
-            cmd.zoom("sele", 6, state=-1, animate=0.4)
+            self._panel.run("", partial(session.highlight, self._molecule, self._ends[row]))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from pathlib import PureWindowsPath
 from typing import Any, Callable
 
 from pymol.Qt import QtWidgets
 
 from .. import session
+from ..canvas.stored import stored
 
 _FOLDERS = ("result", "destination")
 
@@ -28,6 +31,31 @@ class Field(QtWidgets.QWidget):
         self.layout().addWidget(self.button)
         return self
 
+    def offering_results(self, take: Callable[[str], None]) -> Field:
+        """With a menu of the results that were opened or computed, the latest first."""
+        self.recent = menu = QtWidgets.QMenu(self)
+
+        def offer() -> None:
+            menu.clear()
+            for label, folder in reversed(known_results().items()):
+                menu.addAction(label).triggered.connect(lambda *_, folder=folder: take(folder))
+
+        menu.aboutToShow.connect(offer)
+        self.layout().addWidget(button := QtWidgets.QPushButton("Recent"))
+        button.setMenu(menu)
+        return self
+
+
+def known_results() -> dict[str, str]:
+    """Labels and folders, the latest last. Namesakes go by the folders that they lie in too."""
+    # Either kind of slash may part the names on the backend's machine.
+    paths = {folder: PureWindowsPath(folder) for folder in stored("results")}
+    labels = {folder: path.name for folder, path in paths.items()}
+    for longer in (lambda folder: "/".join(paths[folder].parts[-2:]), str):
+        counts = Counter(labels.values())
+        labels = {key: longer(key) if counts[text] > 1 else text for key, text in labels.items()}
+    return {f"{labels[folder]} ({kind})": folder for folder, kind in stored("results").items()}
+
 
 def field_for(parameter: dict[str, Any], panel: Any) -> Field:
     if parameter["type"] == "flag":
@@ -48,7 +76,7 @@ def field_for(parameter: dict[str, Any], panel: Any) -> Field:
 
 def fill(box: Any, choices: dict[str, Any]) -> None:
     """Give a combo box these labels and values, keeping what is chosen if it is still there."""
-    if [box.itemText(place) for place in range(box.count())] == list(choices):
+    if [(box.itemText(at), box.itemData(at)) for at in range(box.count())] == [*choices.items()]:
         return
     chosen = box.currentData()
     box.clear()
@@ -64,6 +92,8 @@ def _line(parameter: dict[str, Any], panel: Any) -> Field:
     field = Field(line, lambda: line.text().strip())
     if role == "residues" and parameter["required"]:
         return field.with_button("Picked", lambda: panel.run("", session.picked, then=line.setText))
+    if role == "result":
+        field.offering_results(line.setText)
     if parameter["type"] != "path" or role == "file":
         return field
     if role == "destination":
@@ -91,4 +121,6 @@ def _paths(parameter: dict[str, Any], panel: Any) -> Field:
     field = Field(
         lines, lambda: [line for line in lines.toPlainText().splitlines() if line.strip()]
     )
+    if parameter["role"] == "result":
+        field.offering_results(lines.appendPlainText)
     return field.with_button("Add…", add) if parameter["type"] == "path" else field

@@ -58,10 +58,10 @@ class FiguresTab(QtWidgets.QWidget):
 
     def refresh(self) -> None:
         self.enlarge.setEnabled(not self.picture.image.isNull())
-        if session.view.result and session.view.result is not self._result:
+        if session.view.result is not self._result:
             self._result = session.view.result
             self.names.clear()
-            self.names.addItems([figure["name"] for figure in self._result["figures"]])
+            self.names.addItems([figure["name"] for figure in self._result.get("figures", ())])
 
     def _fetch(self) -> None:
         self.picture.show_image(QtGui.QImage())

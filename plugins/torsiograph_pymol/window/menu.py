@@ -1,20 +1,17 @@
-"""The Torsiograph menu, and what keeps drawings in place and the window alive."""
+"""The Torsiograph menu, and what keeps the window alive."""
 
 from __future__ import annotations
 
 import functools
 import threading
-import time
 from typing import Any, Callable
 
-from pymol import cmd
-from pymol.Qt import QtCore, QtWidgets
+from pymol.Qt import QtWidgets
 
-from .. import drawing, jobs, legend, registry
+from .. import jobs, registry
 from .panel import Panel
 
 _TITLE = "Torsiograph"
-_TICK_MS = 30
 
 
 def install(main_window: Any) -> None:
@@ -35,8 +32,6 @@ def install(main_window: Any) -> None:
     plugins = main_window.menudict.get("PluginQt", main_window.menudict["Plugin"])
     plugins.addAction(_TITLE).triggered.connect(lambda *_: panel.show())
 
-    _keep_calling(main_window, drawing.follow)
-    _keep_calling(main_window, legend.follow)
     jobs.while_waiting.append(functools.partial(_stay_alive, threading.current_thread()))
 
 
@@ -56,24 +51,6 @@ def _fill(menu: Any, panel: Panel) -> None:
 def _fire(panel: Panel, function: Callable[[Panel], None], *_: object) -> None:
     panel.show()
     function(panel)
-
-
-def _keep_calling(main_window: Any, follow: Callable[[], Any]) -> None:
-    """Call `follow` often. While it finds nothing to do, it gets 3% of the time at most."""
-    timer = QtCore.QTimer(main_window)
-
-    def tick() -> None:
-        if not cmd.lock_attempt():  # PyMOL is busy, as with ray tracing
-            return
-        start = time.perf_counter()
-        try:
-            busy = follow()
-        finally:
-            cmd.unlock()
-        timer.setInterval(max(_TICK_MS, 0 if busy else int(30_000 * (time.perf_counter() - start))))
-
-    timer.timeout.connect(tick)
-    timer.start(_TICK_MS)
 
 
 def _stay_alive(qt_thread: threading.Thread) -> None:

@@ -1,7 +1,8 @@
-"""The panel: three tabs, and below them progress, cancel and the last message."""
+"""The panel: the verdict on sampling, the tabs, the last message, progress and cancel."""
 
 from __future__ import annotations
 
+import html
 import threading
 import time
 import traceback
@@ -13,6 +14,7 @@ from pymol.Qt import QtCore, QtGui, QtWidgets
 
 from .. import jobs, session
 from ..backend import backend
+from ..canvas.stored import stored
 from ..errors import CancelledError, ProgramMissingError
 from ..link.process import remember_program
 from .compute import ComputeTab
@@ -37,11 +39,13 @@ class Panel(QtWidgets.QDockWidget):
         self.tabs.addTab(self.compute, "Compute")
         self.tabs.addTab(self.edges, "Edges")
         self.tabs.addTab(self.figures, "Figures")
+        self.verdict = QtWidgets.QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.verdict.setStyleSheet("font-weight: bold")
         self.progress = QtWidgets.QProgressBar()
         self.cancel = QtWidgets.QPushButton("Cancel")
         self.cancel.clicked.connect(lambda *_: jobs.cancel_all())
         self.message = QtWidgets.QPlainTextEdit(readOnly=True)
-        self.message.setFixedHeight(6 * self.fontMetrics().lineSpacing())
+        self.message.setFixedHeight(4 * self.fontMetrics().lineSpacing())
         self.message.setPlaceholderText("New here? Choose Torsiograph > Run the example.")
         # For typed commands. Opening the panel instead would resize the view under a script.
         self._notice = QtWidgets.QProgressDialog(main_window, windowTitle="Torsiograph")
@@ -50,10 +54,10 @@ class Panel(QtWidgets.QDockWidget):
         self._notice.reset()
         self.setWidget(QtWidgets.QWidget())
         grid = QtWidgets.QGridLayout(self.widget())
-        grid.addWidget(self.tabs, 0, 0, 1, 2)
-        grid.addWidget(self.message, 1, 0, 1, 2)
-        grid.addWidget(self.progress, 2, 0)
-        grid.addWidget(self.cancel, 2, 1)
+        for row, widget in enumerate((self.verdict, self.tabs, self.message)):
+            grid.addWidget(widget, row, 0, 1, 2)
+        grid.addWidget(self.progress, 3, 0)
+        grid.addWidget(self.cancel, 3, 1)
         self.widget().setMinimumWidth(24 * self.fontMetrics().height())
         main_window.addDockWidget(Qt.RightDockWidgetArea, self)
         self.hide()
@@ -120,7 +124,7 @@ class Panel(QtWidgets.QDockWidget):
             self._tell(backend.notices[-1:], alarming=True)
         if view.result is not self._result:
             self._result = view.result
-            self.tabs.setCurrentWidget(self.edges if view.result["drawable"] else self.figures)
+            self._show_result(view.result)
         self._show_progress()
         if self.isVisible():
             self.tabs.currentWidget().refresh()
@@ -139,19 +143,25 @@ class Panel(QtWidgets.QDockWidget):
         return tab
 
     def choose_file(self, title: str) -> str:
-        return QtWidgets.QFileDialog.getOpenFileName(self, title)[0]
+        return self._remember(QtWidgets.QFileDialog.getOpenFileName(self, title, _last_folder())[0])
 
     def choose_files(self, title: str) -> list[str]:
-        return QtWidgets.QFileDialog.getOpenFileNames(self, title)[0]
+        paths = QtWidgets.QFileDialog.getOpenFileNames(self, title, _last_folder())[0]
+        return list(map(self._remember, paths))
 
     def choose_folder(self, title: str) -> str:
         """A dialog cannot show the folders of a backend on another machine."""
         if backend.connection_file:
             return QtWidgets.QInputDialog.getText(self, title, "Its path, for the backend:")[0]
-        return QtWidgets.QFileDialog.getExistingDirectory(self, title)
+        return self._remember(
+            QtWidgets.QFileDialog.getExistingDirectory(self, title, _last_folder())
+        )
 
     def choose_new_file(self, title: str, filters: list[str]) -> tuple[str, str]:
-        return QtWidgets.QFileDialog.getSaveFileName(self, title, "", ";;".join(filters))
+        path, chosen = QtWidgets.QFileDialog.getSaveFileName(
+            self, title, _last_folder(), ";;".join(filters)
+        )
+        return self._remember(path), chosen
 
     def name_new_file(self, title: str, formats: list[list[str]]) -> tuple[str, bool]:
         """A path with an ending of `formats`, and whether the user agreed to replace that file."""
@@ -165,6 +175,18 @@ class Panel(QtWidgets.QDockWidget):
     def browse(self, path: str) -> None:
         if QtCore.QFileInfo(path).exists():  # else it is on the backend's machine
             QtGui.QDesktopServices.openUrl(QtCore.QUrl.fromLocalFile(path))
+
+    def _show_result(self, result: dict[str, Any]) -> None:
+        self.verdict.setText(result.get("verdict", ""))
+        self.verdict.setToolTip(html.escape(result.get("sampling") or ""))
+        if result:
+            self.tabs.setCurrentWidget(self.edges if result["drawable"] else self.figures)
+
+    def _remember(self, path: str) -> str:
+        """The next dialog starts beside this path."""
+        if path:
+            stored("inputs")["folder"] = str(Path(path).parent)
+        return path
 
     def _call(self, function: Callable[[], None]) -> None:
         function()
@@ -201,3 +223,7 @@ class Panel(QtWidgets.QDockWidget):
         self._notice.setMaximum(0)
         waiting = [job for job in slow if now - job.started > _LONG_SECONDS and not job.cancelled]
         self._notice.setVisible(bool(waiting) and not self.isVisible())
+
+
+def _last_folder() -> str:
+    return stored("inputs").get("folder", "")

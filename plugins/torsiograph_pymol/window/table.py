@@ -1,4 +1,4 @@
-"""The table of drawn edges. It makes a cell only when that is seen, so length costs nothing."""
+"""A table of edges or residues. It makes a cell only when that is seen, so length costs nothing."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ class EdgeTable(QtWidgets.QTableView):
         self._edges.sort(header.sortIndicatorSection() if same else -1, header.sortIndicatorOrder())
         if not same:
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            self.resizeColumnsToContents()
+        self.resizeColumnsToContents()
 
     def _announce(self, *_: object) -> None:
         for index in self.selectionModel().selectedRows():
@@ -82,8 +82,8 @@ class EdgeTable(QtWidgets.QTableView):
 
 
 def _natural(value: Any) -> tuple[str, float, str]:
-    """A:9 comes before A:10, and a missing number before all."""
+    """Pro9 comes before Ala10, and a missing number before all."""
     if not isinstance(value, str):
         return "", float("-inf") if value is None else value, ""
-    match = re.fullmatch(r"(.*:)(-?\d+)(.*)", value)
-    return (match[1], int(match[2]), match[3]) if match else (value, 0, "")
+    match = re.fullmatch(r"(\S*:)?[A-Za-z]*(-?\d+)(.*)", value)
+    return (match[1] or "", int(match[2]), match[3]) if match else (value, 0, "")

@@ -2,7 +2,7 @@
 
 namespace eval ::torsiograph::window::compute {
     namespace path {::torsiograph::window ::torsiograph}
-    variable box "" names {} chosen "" is_unfolded 0 latest {}
+    variable box "" names {} chosen "" is_unfolded 0 suggested {}
     # What is typed. Inputs and the output are kept by name, so that operations share them.
     variable form
     array set form {input files molecule top opened ""}
@@ -17,9 +17,10 @@ proc ::torsiograph::window::compute::Build {tab} {
         attempt [namespace which choose] [lindex $names [$box.operation current]]
     }]
     watch catalogue::operations [namespace code List]
+    watch session::known [namespace code Suggest]
 
     set results [ttk::labelframe $tab.results -text "Open a result" -padding 6]
-    Field $results.first Folder opened {tk_chooseDirectory -mustexist 1}
+    Field $results.first Folder opened {type path role result many 0 required 1}
     grid x [buttons $results.go [list load Open [namespace code {Start load $form(opened)}]]] \
         -sticky w
     offer $results.go {$takes eq "nothing" && $gives eq "result"} [namespace code Start]
@@ -42,8 +43,8 @@ proc ::torsiograph::window::compute::choose {operation_name} {
     pack [set main [ttk::frame $box.form]] -fill x -pady 4
     set more [ttk::frame $main._more]
     set form ::torsiograph::window::compute::form
-    grid [ttk::label $main._help -text [lindex [split [dict get $operation help] \n] 0] \
-        -wraplength 520] - - -sticky w
+    set summary [legible [lindex [split [dict get $operation help] \n] 0]]
+    grid [ttk::label $main._help -text $summary -wraplength 520] - - -sticky w
     if {[dict get $operation takes] eq "frames"} {
         grid [ttk::radiobutton $main._loaded -text "From loaded molecules, each a replicate" \
             -variable ${form}(input) -value loaded] - - -sticky w
@@ -65,7 +66,7 @@ proc ::torsiograph::window::compute::choose {operation_name} {
         } else {
             if {$role eq "destination"} {append title " (optional)"}
             if {$role eq "" && $default ne ""} {append title " ($default)"}
-            Field $widget $title $key [Dialog $parameter]
+            Field $widget $title $key $parameter
         }
         set hint [list set ::torsiograph::window::status "$title: $help"]
         bind $widget <FocusIn> [string map {% %%} $hint]
@@ -84,11 +85,12 @@ proc ::torsiograph::window::compute::List {} {
     dict for {name operation} $::torsiograph::catalogue::operations {
         if {[lindex $name 0] ne "disulfide"} {
             lappend names $name
-            lappend titles [dict get $operation title]
+            lappend titles [legible [dict get $operation title]]
         }
     }
     $box.operation configure -values $titles
     if {$chosen ni $names} {choose [lindex $names 0]}
+    Suggest
 }
 
 # Those of the chosen form, each with its `key` in `form`. A lone result is the open one.
@@ -110,33 +112,71 @@ proc ::torsiograph::window::compute::Fold {} {
     grid [expr {$is_unfolded ? "configure" : "remove"}] $box.form._more
 }
 
-proc ::torsiograph::window::compute::Dialog {parameter} {
+# A line to type in. It offers earlier results, a dialog or the picked atom where they fit.
+proc ::torsiograph::window::compute::Field {widget label key {parameter {type text role ""}}} {
     dict with parameter {}
-    if {$type ne "path"} return
-    if {$role in {result destination}} {return tk_chooseDirectory}
-    return [list tk_getOpenFile -multiple $many]
-}
-
-proc ::torsiograph::window::compute::Field {widget label key {dialog ""}} {
-    ttk::entry $widget -textvariable ::torsiograph::window::compute::form($key)
-    set browse {}
-    if {$dialog ne ""} {
-        set browse [ttk::button ${widget}_browse -text Browse... \
-            -command [namespace code [list Browse $key $dialog]]]
+    set variable ::torsiograph::window::compute::form($key)
+    if {$role eq "result"} {
+        ttk::combobox $widget -textvariable $variable \
+            -postcommand [namespace code [list OfferResults $widget $key $many]]
+    } else {
+        ttk::entry $widget -textvariable $variable
     }
-    row [winfo parent $widget] $label $widget {*}$browse
+    set button {}
+    if {$type eq "path"} {
+        set button [ttk::button ${widget}_browse -text [expr {$many ? "Add..." : "Browse..."}] \
+            -command [namespace code [list Browse $key $role $many]]]
+    } elseif {$role eq "residue" || $role eq "residues" && $required} {
+        set button [ttk::button ${widget}_picked -text Picked \
+            -command [namespace code [list attempt [namespace which Picked] $key]]]
+    }
+    row [winfo parent $widget] $label $widget {*}$button
 }
 
-proc ::torsiograph::window::compute::Browse {key dialog} {
+# The latest first. In a field for several, each is offered after those that it has.
+proc ::torsiograph::window::compute::OfferResults {widget key many} {
+    set offered {}
+    foreach folder [lreverse [dict keys $::torsiograph::session::known]] {
+        lappend offered [Added $key $many [list $folder]]
+    }
+    $widget configure -values $offered
+}
+
+proc ::torsiograph::window::compute::Browse {key role many} {
     variable form
-    set chosen [{*}$dialog -parent $::torsiograph::window::TOP]
-    if {$chosen ne ""} {set form($key) $chosen}
+    switch -- $role {
+        result - destination {set chosen [list [ask tk_chooseDirectory]]}
+        file {set chosen [list [ask tk_getSaveFile]]}
+        default {
+            set chosen [ask tk_getOpenFile -multiple $many]
+            if {!$many} {set chosen [list $chosen]}
+        }
+    }
+    if {[lindex $chosen 0] ne ""} {set form($key) [Added $key $many $chosen]}
+}
+
+# What a field holds once these paths are chosen for it.
+proc ::torsiograph::window::compute::Added {key many paths} {
+    variable form
+    if {!$many} {return [lindex $paths 0]}
+    return [concat [value_of [array get form] $key] $paths]
+}
+
+proc ::torsiograph::window::compute::Picked {key} {
+    variable form
+    variable chosen
+    if {[dict get [catalogue::operations] $chosen takes] eq "result"} {
+        set folder [session::folder]
+        set form($key) [picked $::torsiograph::session::molecule $folder]
+    } else {
+        set form($key) [picked [molinfo top]]
+    }
 }
 
 proc ::torsiograph::window::compute::Attach {subcommand} {
     set file {}
     if {$subcommand eq "connect"} {
-        lappend file [tk_getOpenFile -parent $::torsiograph::window::TOP -title "Connection file"]
+        lappend file [ask tk_getOpenFile -title "Connection file"]
     }
     if {"" ni $file && [run torsiograph $subcommand {*}$file]} {
         attempt ::torsiograph::catalogue::operations
@@ -179,20 +219,25 @@ proc ::torsiograph::window::compute::Start {subcommand args} {
     if {"" in $args} {
         set ::torsiograph::window::status "Choose the files or results first."
     } elseif {[run torsiograph $subcommand {*}$args] && $result ne $before} {
-        if {[value_of [value_of [catalogue::operations] $subcommand] takes] eq "frames"} Suggest
         select_tab [expr {[dict get $result drawable] ? "edges" : "result"}]
     }
 }
 
-# The two results that were computed last are the likely pair to compare.
+# The latest results are the likely ones to compare. A field that the user has filled in stays.
 proc ::torsiograph::window::compute::Suggest {} {
     variable form
-    variable latest
-    set latest [lrange [list {*}$latest [session::folder]] end-1 end]
-    dict for {name operation} [catalogue::operations] {
-        if {[dict get $operation takes] ne "results"} continue
+    variable suggested
+    set states {}
+    dict for {folder opened} $::torsiograph::session::known {
+        if {[dict get $opened is_state]} {lappend states $folder}
+    }
+    dict for {name operation} $::torsiograph::catalogue::operations {
         set inputs [catalogue::names [dict get $operation parameters] role result]
-        if {[llength $inputs] < 2} continue
-        foreach input [lrange $inputs 0 1] folder $latest {set form(result,$input) $folder}
+        if {[dict get $operation takes] ne "results" || [llength $inputs] < 2} continue
+        foreach input [lrange $inputs 0 1] folder [lrange $states end-1 end] {
+            set typed [value_of [array get form] result,$input]
+            if {$typed in [list "" [value_of $suggested $input]]} {set form(result,$input) $folder}
+            dict set suggested $input $folder
+        }
     }
 }

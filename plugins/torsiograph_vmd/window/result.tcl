@@ -20,6 +20,8 @@ proc ::torsiograph::window::result::Build {tab} {
         grid x [buttons $tab.$gives {}] - -sticky w
         offer $tab.$gives "\$takes eq {result} && \$gives eq {$gives}" [namespace code Ask]
     }
+    grid x [buttons $tab.view [list save "Save the view as a figure..." [namespace code SaveView]]] \
+        - -sticky w
     watch session::result [namespace code [list Show $tab]]
 }
 
@@ -29,22 +31,12 @@ proc ::torsiograph::window::result::Show {tab} {
     set lines [list [value_of $result result "No result is open."] \
         {*}[value_of $result findings] {*}[value_of $result notes]]
     $tab.words configure -state normal
-    $tab.words replace 1.0 end [Legible [join $lines \n]]
+    $tab.words replace 1.0 end [legible [join $lines \n]]
     $tab.words configure -state disabled
     set names {}
     foreach figure [value_of $result figures] {lappend names [dict get $figure name]}
     $tab.figure configure -values $names
     set form(figure) [lindex $names 0]
-}
-
-# Where its fonts lack a letter, Tk prints the letter's code, which is several letters wide.
-proc ::torsiograph::window::result::Legible {text} {
-    foreach {letter plain} {\u03c7 chi \u03c6 phi \u03c8 psi \u2212 - \u2013 -} {
-        if {[font measure TkDefaultFont $letter] > 3 * [font measure TkDefaultFont x]} {
-            set text [string map [list $letter $plain] $text]
-        }
-    }
-    return $text
 }
 
 proc ::torsiograph::window::result::Figure {} {
@@ -61,9 +53,17 @@ proc ::torsiograph::window::result::Figure {} {
     pack [ttk::label $top.image -image ::torsiograph::window::figure]
     foreach figure [dict get $::torsiograph::session::result figures] {
         if {[dict get $figure name] ne $name} continue
-        ttk::label $top.caption -text [dict get $figure caption] -wraplength $FIGURE_WIDTH
+        ttk::label $top.caption -text [legible [dict get $figure caption]] \
+            -wraplength $FIGURE_WIDTH
         pack $top.caption -fill x -padx 6 -pady 6
     }
+}
+
+proc ::torsiograph::window::result::SaveView {} {
+    set file [ask tk_getSaveFile -defaultextension .png \
+        -filetypes {{Picture .png} {PDF .pdf} {SVG .svg} {TIFF .tif}}]
+    # The dialog has already asked before replacing a file.
+    if {$file ne ""} {run torsiograph figure $file -overwrite}
 }
 
 # Runs an operation on the open result, once it has all that it needs.
@@ -82,7 +82,12 @@ proc ::torsiograph::window::result::Ask {name} {
         set known [catalogue::options $parameters]
         set options [list -[catalogue::option_name $needed] $file]
         if {[dict exists $known overwrite]} {lappend options -overwrite}
-        dict for {option value} $::torsiograph::session::filter {
+        set shown [session::drawn filter]
+        if {$shown ne ""} {
+            set shown [dict merge [filled separation [dict get [session::drawn scene] separation]] $shown]
+        }
+        dict for {setting value} [dict merge $shown [session::drawn coloring]] {
+            set option [catalogue::option_name $setting]
             if {[dict exists $known $option]} {lappend options -$option $value}
         }
         run torsiograph $name {*}$options

@@ -157,8 +157,9 @@ def test_thirty_frames_say_how_little_they_show(shared):
 
 def test_the_scene_has_the_changed_edges_in_the_colour_of_their_sign(change):
     scene = change.scene(EdgeFilter())
-    assert len(scene.cylinders) == len(change.edges.query("changed and residue_a != residue_b")) > 0
-    assert ((scene.cylinders.colors == palette.LESS) == (scene.edges["difference"] < 0)).all()
+    changed = change.edges.query("changed and residue_a != residue_b")
+    assert len(scene.cylinders) == len(changed.drop_duplicates(["residue_a", "residue_b"])) > 0
+    assert ((scene.cylinders.colors == palette.WEAKER) == (scene.edges["difference"] < 0)).all()
     side_chains = change.scene(EdgeFilter(top=7, kinds="chi1-chi1", source="A:14"))
     assert side_chains.cylinders.atoms.tolist() == [["CB", "CB"]] * 7
     assert (side_chains.cylinders.residues == 13).any(axis=1).all()

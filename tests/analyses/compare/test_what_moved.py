@@ -42,8 +42,8 @@ def test_a_turned_side_chain_leads_the_findings(turned, oxidized):
 def test_only_what_passes_is_coloured_and_its_side_chain_is_shown(turned):
     change = tg.load(turned)
     scene, protein = change.coloring("divergence"), change.protein
-    assert [n for n, color in scene.residue_colors.items() if color != "#f7f7f7"] == [21]
-    assert ("not significant", "#f7f7f7") in scene.legend.entries
+    assert [n for n, color in scene.residue_colors.items() if color != "#BBBBBB"] == [21]
+    assert ("not significant", "#BBBBBB") in scene.legend.entries
     points = protein.structure.coordinates
     atoms = points[[protein.atoms_named(name)[21] for name in ("N", "CA", "CB")]]
     assert_side_chains(scene.sticks.points(protein, points).reshape(-1, 6), atoms, turned)
@@ -53,7 +53,7 @@ def test_a_script_has_the_side_chains(turned, tmp_path):
     def cylinders(column):
         script = tmp_path / f"{column}.pml"
         assert not main(["export", str(turned), "--column", column, "-o", str(script)])
-        return script.read_text().count("tg_cylinders.append")
+        return script.read_text().count('tg_scene["sticks"].append')
 
     assert cylinders("divergence") == cylinders("stabilization") + 16
 

@@ -46,7 +46,7 @@ def test_only_residues_that_pass_are_coloured(folder):
     found = tg.load(folder)
     colors = found.scene(EdgeFilter()).residue_colors
     ids = found.protein.residues.ids
-    coloured = {ids[index] for index, color in colors.items() if color != "#f7f7f7"}
+    coloured = {ids[index] for index, color in colors.items() if color != "#BBBBBB"}
     assert "A:16" in coloured
     assert coloured == set(found.table("dihedrals")["residue"])
     assert {path.stem for path in folder.glob("figures/*")} == {"landscape", "timeline"}

@@ -52,7 +52,8 @@ def test_compare_and_colour_by_stabilization(opened, results):
     clear = change.residues.stabilization_q.to_numpy() <= 0.05
     assert np.allclose(blueness[~clear], 0, atol=0.01)
     assert clear.any() and (np.sign(blueness[clear]) == np.sign(values[clear])).all()
-    assert set(opened("plugin('stored').stored('legend')")) == {"edges", "residues"}
+    words = opened("plugin('session').view.scene['layout']")
+    assert "weaker in reduced" in words and "more rigid" in words
 
 
 def test_information_and_its_triples(pymol):
@@ -78,10 +79,11 @@ def test_paths_communities_and_hubs_are_all_asked_of_the_network(opened, oxidize
 
 
 def test_export_writes_what_is_drawn_and_replaces_nothing(opened, tmp_path):
-    edges = opened("cmd.tg_draw(top=5, source='resi 30')")
+    edges = opened("cmd.tg_draw(top=5, source='resi 30', kinds='psi-psi')")
     opened("cmd.tg_export(file)", file=tmp_path / "edges.csv")
     rows = [line.split(",") for line in (tmp_path / "edges.csv").read_text().splitlines()[1:]]
     assert [row[:4] for row in rows] == [list(edge.values())[:4] for edge in edges]
+    opened("cmd.tg_draw(); cmd.tg_export(file, overwrite=1)")
     assert "; table can choose" in opened.printed
     with pytest.raises(RefusedError, match="replace it with overwrite=1"):
         opened("cmd.tg_export(file)")
@@ -116,7 +118,7 @@ def test_drawing_needs_a_result_and_its_object(opened):
     with pytest.raises(RefusedError, match="bpti is gone"):
         opened("cmd.delete('bpti'); cmd.tg_draw()")
     with pytest.raises(RefusedError, match="No result is open"):
-        opened("plugin('stored').stored('open').clear(); cmd.tg_draw()")
+        opened("plugin('canvas.stored').stored('open').clear(); cmd.tg_draw()")
 
 
 def test_help_and_completion(opened):

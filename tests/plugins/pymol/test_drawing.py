@@ -47,7 +47,7 @@ def relabelled(label):
 
 def test_the_strongest_edges_join_their_atoms(opened, oxidized):
     edges = opened("cmd.tg_draw(top=200, separation=1)")
-    wanted = oxidized.edges(top=200, separation=1)
+    wanted = data.drawn_pairs(oxidized, 200, separation=1)
     assert [edge["weight"] for edge in edges] == pytest.approx(wanted["weight"].tolist())
     np.testing.assert_allclose(drawn_ends(opened), expected_ends(edges), atol=1e-3)
     shapes = np.array(opened("cylinders()"))
@@ -69,7 +69,7 @@ LABELS = {
 def test_awkward_ids_in_the_object_or_in_the_result(pymol, results, oxidized, label, tmp_path):
     (pdb := tmp_path / "relabelled.pdb").write_text(relabelled(label))
     own = tg.network(tg.read_angles(pdb, data.example("oxidized")[1]))
-    wanted = expected_ends(data.passing_first(oxidized, 300, separation=1).to_dict("records"))
+    wanted = expected_ends(data.drawn_pairs(oxidized, 300, separation=1).to_dict("records"))
     pymol("cmd.load(pdb, 'bpti')", pdb=pdb)
     for result in results / "oxidized", own.save(tmp_path / "own", figures=False):
         pymol("cmd.tg_load(result, 'bpti'); cmd.tg_draw(300, separation=1)", result=result)
@@ -107,7 +107,7 @@ def test_another_protein_is_refused_and_the_drawing_stays(opened, results):
 
 def test_without_an_object_the_results_own_structure_is_loaded(pymol, results):
     pymol("cmd.fab('GGGG', 'other'); cmd.tg_load(result)", result=results / "oxidized")
-    assert pymol("cmd.get_names()") == ["other", "oxidized", "tg_edges", "tg_legend"]
+    assert pymol("cmd.get_names()") == ["other", "oxidized", "tg_edges", "tg_nodes", "tg_legend"]
     wanted = expected_ends(pymol("cmd.tg_draw()"), points_in(results / "oxidized/structure.pdb"))
     np.testing.assert_allclose(drawn_ends(pymol), wanted, atol=1e-3)
 
@@ -116,7 +116,7 @@ def test_without_an_object_the_results_own_structure_is_loaded(pymol, results):
 def test_a_source_is_an_id_or_a_selection(opened, oxidized, source):
     opened("cmd.select('pick1', 'resi 14 and name N')")
     edges = opened("cmd.tg_draw(top=5, source=source, separation=1)", source=source)
-    wanted = oxidized.edges(top=5, source="A:14", separation=1)["weight"].tolist()
+    wanted = data.drawn_pairs(oxidized, 5, source="A:14", separation=1)["weight"].tolist()
     assert [edge["weight"] for edge in edges] == pytest.approx(wanted)
 
 
@@ -152,10 +152,12 @@ def test_the_legend_is_in_the_corner_and_leaves_the_view_alone(opened, tmp_path)
     opened("cmd.tg_clear(); cmd.orient(); cmd.turn('y', 50); cmd.zoom()")
     view = opened("cmd.get_view()")
     assert opened("cmd.tg_draw(kinds='chi1-chi1'); cmd.get_view()") == view
-    assert opened("cmd.delete('tg_edges'); cmd.zoom(); cmd.get_view()") == pytest.approx(view)
+    assert opened("cmd.delete('tg_edges tg_nodes'); cmd.zoom(); cmd.get_view()") == pytest.approx(
+        view
+    )
     opened("cmd.disable('bpti'); cmd.png(png, 320, 240, ray=1)", png=tmp_path / "legend.png")
     left, top, right, _ = Image.open(tmp_path / "legend.png").convert("RGB").getbbox()
-    assert left < 20 and top > 200 and 50 < right < 160
+    assert left < 20 and top > 160 and 50 < right < 160
 
 
 @pytest.mark.parametrize(
@@ -220,7 +222,7 @@ def test_divergence_shows_the_side_chain_in_both_states_in_any_frame(pymol, turn
     pymol(code, pdb=PDB, xtc=data.example("oxidized")[1][1], result=turned)
     pymol("cmd.tg_color('divergence')")
     for state in 1, 250:
-        pymol(f"cmd.frame({state}); plugin('drawing').follow()")
+        pymol(f"cmd.frame({state}); cmd.ray(8, 8)")
         atoms = pymol(f"cmd.get_coords('bpti and resi 22 and name N+CA+CB', {state}).tolist()")
         sticks = np.array(pymol("cylinders('tg_side_chains')"))[:, :6]
         states.assert_side_chains(sticks, atoms, turned)

@@ -21,7 +21,7 @@ def shown(window, results):
     window("cmd.load(pdb, 'bpti')", pdb=PDB)
     window("panel.choose_folder = lambda title: result", result=results / "oxidized")
     window("fire('Open a result…')")
-    window.until(f"{IDLE} and panel.edges.table.model().rowCount() == 58")
+    window.until(f"{IDLE} and panel.edges.table.model().rowCount() == 29")
     return window
 
 
@@ -46,7 +46,7 @@ def test_from_files_to_a_drawn_network(window, oxidized):
         window, "Network…", topology="field.button.click()", trajectories="field.button.click()"
     )
     np.testing.assert_allclose(network.matrix, oxidized.matrix, atol=1e-3)
-    assert len(window("cylinders()")) == 58
+    assert len(window("cylinders()")) == 29
     window.until("'Saved in' in panel.message.toPlainText()")
 
 
@@ -108,19 +108,23 @@ def test_the_slider_and_filters_redraw(shown, oxidized):
         """
     )
     shown.until(IDLE)
-    wanted = oxidized.edges(top=10, separation=7, kinds="chi1-chi1", source="A:1-20")
+    wanted = data.drawn_pairs(oxidized, 10, separation=7, kinds="chi1-chi1", source="A:1-20")
     rows = shown("plugin('session').view.edges['rows']")
     assert [row[:4] for row in rows] == wanted.iloc[:, :4].to_numpy().tolist()
     shown("fire('Draw the strongest edges')")
     shown.until("panel.edges.source.text() == '' and panel.edges.separation.value() == 0")
 
 
-def test_a_row_of_the_sorted_table_zooms_to_its_residues(shown):
-    shown("table = panel.edges.table; table.sortByColumn(2, QtCore.Qt.SortOrder.AscendingOrder)")
-    rows = shown("[[int(table.model().index(r, c).data()[2:]) for c in (0, 2)] for r in range(58)]")
+def test_a_row_of_the_sorted_table_shows_its_edge(shown):
+    shown("table = panel.edges.table; table.sortByColumn(1, QtCore.Qt.SortOrder.AscendingOrder)")
+    names = shown("[[table.model().index(r, c).data() for c in (0, 1)] for r in range(29)]")
+    assert ["Cys30 χ1", "Cys51 χ1"] in names
+    rows = [[int(name.split()[0][3:]) for name in row] for row in names]
     assert [second for _, second in rows] == sorted(second for _, second in rows)
-    shown("table.selectRow(40)")
-    assert shown("atoms('tg_chosen and name CA', 'resv')") == rows[40]
+    shown("table.selectRow(row)", row=rows.index([30, 51]))
+    assert shown.until("atoms('?tg_chosen and name CA', 'resv')") == [30, 51]
+    ends = shown("cmd.get_coords('resi 30+51 and name CB').ravel()")
+    assert shown("shapes('tg_highlight')[1:7]") == pytest.approx(ends)
     centre = shown("cmd.get_coords('tg_chosen').mean(axis=0)")
     shown.until("abs(cmd.get_coords('tg_chosen').mean(axis=0) - cmd.get_position()).max() < 0.5")
     assert shown("cmd.get_position()") == pytest.approx(centre, abs=0.5)
@@ -137,7 +141,7 @@ def test_edges_from_the_picked_residue(shown):
 def test_cylinders_follow_the_state_and_the_object(shown):
     shown("cmd.load_traj(run, 'bpti', 1, stop=9); cmd.frame(9)", run=RUNS[0])
     shown("cmd.translate([9, 0, 0], object='bpti')")
-    shown("first = plugin('session').view.cylinders[0][0]")
+    shown("first = plugin('session').view.scene['cylinders'][0][0]")
     shown.until(
         "abs(cmd.get_coords(f'bpti and index {first}', 9) - cylinders()[0][:3]).max() < 1e-3"
     )

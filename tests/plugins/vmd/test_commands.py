@@ -38,20 +38,21 @@ def assert_on_atoms(vmd, molecule, result, **wanted):
 
 
 def assert_colored(vmd, expected):
-    """Each added representation is rendered alone: `molinfo` tells only what VMD was asked for."""
-    shown, reps = {}, range(int(vmd("molinfo top get numreps")))
-    vmd("axes location off; foreach each [molinfo list] {mol off $each}; mol on top")
-    for rep in reps[1:]:
-        vmd("; ".join(f"mol showrep top {each} {int(each == rep)}" for each in reps))
-        vmd(f"mol modstyle {rep} top VDW; display update; render Tachyon scene.dat")
-        rendered = re.findall(
-            r"Color (\S+) (\S+) (\S+) TexFunc", (vmd.home / "scene.dat").read_text()
-        )
-        [color] = set(rendered)
-        [selection] = vmd.list(f"molinfo top get {{{{selection {rep}}}}}")
-        for residue in vmd.list(f"[atomselect top {{name CA and {selection}}}] get residue"):
-            shown[int(residue)] = pytest.approx(tuple(map(float, color)), abs=1e-3)
-    assert shown == {residue: rgb(color) for residue, color in expected.items()}
+    """As it is rendered: `molinfo` tells only what VMD was asked for."""
+    nodes = vmd.list("molinfo list")[vmd.names().index("tg_nodes")]
+    vmd(f"""axes location off
+        foreach each [molinfo list] {{if {{$each != [molinfo top]}} {{mol off $each}}}}
+        mol on {nodes}; graphics {nodes} delete all; mol modstyle 0 {nodes} VDW
+        mol modselect 0 {nodes} {{name CA}}; display update; render Tachyon scene.dat""")
+    text = (vmd.home / "scene.dat").read_text()
+    rendered = re.findall(r"Center (\S+) (\S+) (\S+)\s+Rad.*?Color (\S+) (\S+) (\S+)", text, re.S)
+    view = "[lreverse [molinfo top get {center_matrix rotate_matrix scale_matrix global_matrix}]]"
+    matrix = vmd.numbers(f"transmult {{*}}{view}").reshape(4, 4)
+    alphas = vmd.numbers("[atomselect top {name CA}] get {x y z}").reshape(-1, 3)
+    seen = (alphas @ matrix[:3, :3].T + matrix[:3, 3])[:, None, :2]
+    spheres = np.array(rendered, float)
+    nearest = np.linalg.norm(seen - spheres[:, :2], axis=2).argmin(axis=1)
+    np.testing.assert_allclose(spheres[nearest, 3:], list(map(rgb, expected.values())), atol=1e-3)
 
 
 def test_draw_returns_its_edges_and_puts_them_on_their_atoms(vmd, results, oxidized):
@@ -60,11 +61,12 @@ def test_draw_returns_its_edges_and_puts_them_on_their_atoms(vmd, results, oxidi
         results / "oxidized"
     )
     edges = vmd.list("torsiograph draw -top 20 -kinds chi1-chi1 -separation 2")
-    strongest = data.passing_first(oxidized, 20, kinds="chi1-chi1", separation=2)
+    strongest = data.drawn_pairs(oxidized, 20, kinds="chi1-chi1", separation=2)
     assert [vmd("dict get", edge, "residue_b") for edge in edges] == list(strongest["residue_b"])
     assert_on_atoms(vmd, molecule, oxidized, top=20, kinds="chi1-chi1", separation=2)
     assert not [shape for shape in vmd.shapes("tg_legend") if shape.startswith("cylinder")]
-    assert len(vmd.list("torsiograph draw -top 10000")) == len(vmd.cylinders()) == 10_000
+    assert len(vmd.list("torsiograph draw -top 10000 -separation 1")) == len(vmd.cylinders())
+    assert len(vmd.cylinders()) == 58 * 57 // 2
 
 
 @pytest.mark.parametrize(
@@ -132,7 +134,7 @@ def test_compare_draws_changed_edges_and_colours_by_stabilization(vmd, results):
     assert_on_atoms(vmd, molecule, change)
     legend = vmd("torsiograph color stabilization")
     assert "more rigid" in legend
-    assert any("more rigid" in shape for shape in vmd.shapes("tg_legend"))
+    assert "more rigid" in vmd("::torsiograph::session::drawn scene")
     assert_colored(vmd, color_by(change, "stabilization").residue_colors)
 
 
@@ -181,7 +183,7 @@ def test_graph_analyses_start_from_the_open_network(vmd, results, tmp_path):
         result = tg.load(vmd(f"torsiograph {command} -no-figures"))
         assert result.kind == command.split()[0] == vmd("dict get [torsiograph info] kind")
         assert_on_atoms(vmd, molecule, result)
-        assert int(vmd("molinfo top get numreps")) > 1
+        assert vmd("molinfo top get numreps") == "1"
     vmd("torsiograph export -o", tmp_path / "hubs.tcl")
     assert "graphics" in (tmp_path / "hubs.tcl").read_text()
 

@@ -9,6 +9,7 @@ from tests.support.tcl import TclError, words
 
 OXIDIZED, TRAJECTORIES = data.example("oxidized")
 NATIVE = {(5, 55), (14, 38), (30, 51)}
+TABLE = ".torsiograph.tabs.disulfides.list.table"
 TAB = ".torsiograph.tabs.disulfides"
 
 
@@ -109,7 +110,7 @@ def test_the_tab(vmd_window):
     vmd.load(OXIDIZED)
 
     def choose(row):
-        vmd(f"{TAB}.table selection set [lindex [{TAB}.table children {{}}] {row}]; update")
+        vmd(f"{TABLE} selection set [lindex [{TABLE} children {{}}] {row}]; update")
 
     vmd(f"{TAB}.find.list invoke")
     choose(1)
@@ -126,7 +127,7 @@ def test_the_tab(vmd_window):
     assert bonds(vmd) == NATIVE | {(52, 56)}
     for _ in range(3):
         vmd(f"{TAB}.after.undo invoke")
-    assert len(vmd.list(f"{TAB}.table children {{}}")) == 3
+    assert len(vmd.list(f"{TABLE} children {{}}")) == 3
 
 
 def test_mutations_give_a_new_molecule(vmd):

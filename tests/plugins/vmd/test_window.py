@@ -60,7 +60,7 @@ def test_files_to_network_to_comparison_by_buttons(vmd_window):
     compute(vmd, "Compare states")
     assert vmd("dict get [torsiograph info] kind") == "compare"
     vmd(f"{EDGES}.column set stabilization; event generate {EDGES}.column <<ComboboxSelected>>")
-    assert any("more rigid" in shape for shape in vmd.shapes("tg_legend"))
+    assert "more rigid" in vmd("::torsiograph::session::drawn scene")
 
 
 def test_the_slider_works_during_a_job_and_cancel_ends_it(opened):
@@ -79,15 +79,17 @@ def test_the_slider_works_during_a_job_and_cancel_ends_it(opened):
 
 def test_the_table_sorts_and_its_rows_zoom(opened):
     cylinders = opened.cylinders()
-    opened(f"eval [{TABLE} heading distance -command]")
+    opened(f"eval [{TABLE} heading 4 -command]")
     rows = opened.list(f"{TABLE} children {{}}")
-    distances = [float(opened(f"{TABLE} set {row} distance")) for row in rows]
+    distances = [float(opened(f"{TABLE} set {row} 4")) for row in rows]
     assert len(rows) == len(cylinders)
     assert distances == sorted(distances)
     opened(f"{TABLE} selection set {rows[0]}; update")
     middle = cylinders[int(rows[0][3:]), :6].reshape(2, 3).mean(axis=0)
     centre = -opened.numbers("molinfo top get center_matrix").reshape(4, 4)[:3, 3]
     np.testing.assert_allclose(centre, middle, atol=1e-3)
+    shown = opened.cylinders("tg_nodes")[:, :6]
+    assert np.isclose(shown, cylinders[int(rows[0][3:]), :6]).all(axis=1).any()
 
 
 def test_edges_from_the_picked_atom(opened):
@@ -96,7 +98,7 @@ def test_edges_from_the_picked_atom(opened):
     opened(f"{EDGES}.picked invoke")
     rows = opened.list(f"{TABLE} children {{}}")
     assert rows
-    assert all("A:14" in opened.list(f"{TABLE} item {row} -values") for row in rows)
+    assert all("Cys14" in opened(f"{TABLE} item {row} -values") for row in rows)
 
 
 def test_findings_and_figures_are_shown(opened, oxidized):

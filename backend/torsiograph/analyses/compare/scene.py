@@ -1,48 +1,89 @@
 """The edges that change, coloured by the sign of the change; and the side chains that move."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from torsiograph.analyses.compare.result import Comparison
-from torsiograph.messages import counted
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.tables import take_rows
 from torsiograph.presenting import palette
 from torsiograph.presenting.coloring import color_by
 from torsiograph.presenting.scene import (
-    MOST_CYLINDERS,
+    MOST_NAMES,
     NOT_SIGNIFICANT,
+    Cylinders,
     Legend,
     Scene,
     cylinders_for,
+    named,
+    one_for_each_pair,
+    pairs_in_words,
 )
 from torsiograph.presenting.sticks import Sticks
 
+_BOND_RADIUS = 0.3
+
 
 def draw(comparison: Comparison, wanted: EdgeFilter) -> Scene:
-    """The `changed` edges, least q first. Others only fill a `top` or `percentile`, in grey."""
-    wanted = replace(wanted, separation=wanted.separation or 1)
-    edges = take_rows(comparison.exported("edges", wanted), slice(MOST_CYLINDERS))
+    """A cylinder for each pair of residues with a `changed` edge, least q first.
+
+    Others only fill a `top` or `percentile`, in grey.
+    """
+    protein, wanted = comparison.protein, replace(wanted, separation=wanted.separation or 1)
+    edges = one_for_each_pair(partial(comparison.exported, "edges"), wanted, protein)
     name, changed = comparison.names[1], int(edges["changed"].sum())
     classes = (
         NOT_SIGNIFICANT,
-        (f"stronger in {name}", palette.MORE),
-        (f"weaker in {name}", palette.LESS),
+        (f"stronger in {name}", palette.STRONGER),
+        (f"weaker in {name}", palette.WEAKER),
     )
     chosen = np.where(edges["changed"], np.where(edges["difference"] > 0, 1, 2), 0)
-    amount = f"{changed:,}" if changed else "none"
-    title = f"{counted(len(chosen), 'edge')}, {amount} significantly changed"
-    return Scene(
+    title = f"Coupling changes in {pairs_in_words(changed, wanted.separation)}"
+    scene = Scene(
         Legend(
-            title if len(chosen) else "No such edge changes significantly",
+            title if changed else "No such coupling changes significantly",
             tuple(classes[each] for each in np.unique(chosen)[::-1]),
+            width="Size of the change",
         ),
-        cylinders_for(
-            comparison.protein, edges, edges["difference"], [classes[each][1] for each in chosen]
-        ),
+        cylinders_for(protein, edges, edges["difference"], [classes[each][1] for each in chosen]),
         {**edges, "weight": np.abs(edges["difference"])},
         separation=wanted.separation,
+    )
+    return _with_edits(scene, comparison)
+
+
+def _with_edits(scene: Scene, comparison: Comparison) -> Scene:
+    """Points out the mutations, and the disulfides that only one state has."""
+    protein, (first, second) = comparison.protein, comparison.names[:2]
+    before, after = (state.protein.residues for state in comparison.states[:2])
+    names = {
+        index: f"{protein.residues.spoken[index]}→{new.name.capitalize()}"
+        for index, (old, new) in enumerate(zip(before, after, strict=True))
+        if old.code != new.code
+    }
+    entries = [f"mutated in {second}"] * bool(names)
+    ends = np.empty((0, 2), np.intp)
+    if bonds := comparison.tables.get("disulfides"):
+        bonds = take_rows(bonds, bonds["bonded_a"] != bonds["bonded_b"])
+        ends = np.column_stack(protein.residues.ends(bonds))
+        owners = dict.fromkeys(first if in_a else second for in_a in bonds["bonded_a"])
+        entries += [f"disulfide only in {owner}" for owner in owners]
+    names = named(protein, ends.ravel().tolist()) | names
+    words = [("; ".join(entries), palette.EDITED)] * bool(entries)
+    return replace(
+        scene,
+        legend=replace(scene.legend, entries=(*scene.legend.entries, *words)),
+        names=dict(islice(names.items(), MOST_NAMES)),
+        side_chains=dict.fromkeys([*names, *ends.ravel().tolist()], palette.EDITED),
+        bonds=Cylinders(
+            ends,
+            np.full(ends.shape, "SG"),
+            np.full(len(ends), _BOND_RADIUS),
+            np.full(len(ends), palette.EDITED),
+        ),
     )
 
 

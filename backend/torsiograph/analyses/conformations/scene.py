@@ -20,9 +20,9 @@ def draw(found: Conformations, wanted: EdgeFilter) -> Scene:
 
 
 def coloring(found: Conformations, column: str) -> Scene:
-    scene = color_by(found, column)
+    scene = color_by(found, column, zero_fails=True)
     if not found.tables["residues"][column].any():
-        entry = ("no residue tells conformations apart", scene.residue_colors[0])
+        entry = ("no residue tells conformations apart", palette.NEUTRAL)
         return replace(scene, legend=Legend(column, (entry,)))
     sticks = _representative_side_chains(found)
     entries = [
@@ -30,7 +30,8 @@ def coloring(found: Conformations, column: str) -> Scene:
         for number, color in enumerate(palette.CATEGORIES, 1)
         if color in sticks.colors
     ]
-    return replace(scene, legend=Legend(column, (*scene.legend.entries, *entries)), sticks=sticks)
+    legend = replace(scene.legend, entries=(*scene.legend.entries, *entries))
+    return replace(scene, legend=legend, sticks=sticks)
 
 
 def _representative_side_chains(found: Conformations) -> Sticks:

@@ -1,4 +1,4 @@
-"""What the scenes of paths, communities and hubs share: edges between Cα atoms."""
+"""What the scenes of paths, communities and hubs share: edges between whole residues."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,8 @@ from torsiograph.analyses.result import Result
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.numerics.arrays import Indices
+
+COUPLING = "Coupling"
 
 
 def ends_of(result: Result, edges: Table) -> Indices:

@@ -1,12 +1,26 @@
 """A network's strongest edges, coloured by kind."""
 
+from functools import partial
+
 import numpy as np
 
+from torsiograph.analyses.network.estimators import ESTIMATORS
 from torsiograph.analyses.network.result import Network
-from torsiograph.messages import counted
-from torsiograph.model.edges import EdgeFilter
+from torsiograph.model.edges import EdgeFilter, joins_nodes
+from torsiograph.model.protein import Protein
+from torsiograph.model.tables import Table
+from torsiograph.numerics.arrays import Indices
 from torsiograph.presenting import palette
-from torsiograph.presenting.scene import NOT_SIGNIFICANT, Legend, Scene, cylinders_for, readable
+from torsiograph.presenting.scene import (
+    NOT_SIGNIFICANT,
+    Entries,
+    Legend,
+    Scene,
+    cylinders_for,
+    one_for_each_pair,
+    pairs_in_words,
+    readable,
+)
 
 # After the first, by how many of an edge's two ends are in the backbone.
 _CLASSES = (
@@ -15,28 +29,43 @@ _CLASSES = (
     ("backbone to side chain", palette.MIXED),
     ("backbone", palette.BACKBONE),
 )
+# For edges between whole residues, by the sign of their entry.
+_SIGNS = (NOT_SIGNIFICANT, ("positive", palette.BACKBONE), ("negative", palette.SIDE_CHAIN))
 
 
 def draw(network: Network, wanted: EdgeFilter) -> Scene:
-    """Edges that fail their test are drawn only to fill a `top` or `percentile`, and in grey."""
-    protein, filled = network.protein, readable(wanted, network.protein)
-    if wanted.is_open and network.tests:
-        edges = network.selected_edges(filled)
-    else:
-        edges = network.exported("edges", filled)
-    classes = sum(
-        protein.nodes.is_backbone[protein.nodes_at(edges, end)].astype(int) for end in "ab"
-    )
-    classes = np.where(edges.get("selected", True), classes + 1, 0)
-    colors = np.array([color for _, color in _CLASSES])[classes]
-    title = f"{counted(len(classes), 'edge')} ({network.matrix_kind}, {network.meta.estimator})"
+    """A cylinder for each pair of residues, from their strongest edge.
+
+    Edges that fail their test are drawn only to fill a `top` or `percentile`, and in grey.
+    """
+    protein, strongest = network.protein, partial(network.exported, "edges")
+    passing = network.selected_edges if network.tests else strongest
+    filled = readable(wanted, protein, passing)
+    edges = one_for_each_pair(passing if wanted.is_open else strongest, filled, protein)
+    classes, chosen = _classified(protein, edges)
+    chosen = np.where(edges.get("selected", True), chosen, 0)
+    title = pairs_in_words(len(chosen), filled.separation)
     if not network.tests:
         title += ", untested"
-    elif not classes.any():
-        title = f"No such edge passes the test ({network.matrix_kind})"
+    elif not chosen.any():
+        title = "No such coupling is significant"
     return Scene(
-        Legend(title, tuple(_CLASSES[index] for index in np.unique(classes)[::-1])),
-        cylinders_for(protein, edges, edges["weight"], colors),
+        Legend(
+            title,
+            tuple(classes[index] for index in np.unique(chosen)[::-1]),
+            width=ESTIMATORS[network.matrix_kind].label.replace("|", ""),
+        ),
+        cylinders_for(protein, edges, edges["weight"], [classes[index][1] for index in chosen]),
         edges,
         separation=filled.separation,
     )
+
+
+def _classified(protein: Protein, edges: Table) -> tuple[Entries, Indices]:
+    """Classes, of which the first is for what fails, and the class of each edge if it passes."""
+    if joins_nodes(protein, edges):
+        ends = (protein.nodes.is_backbone[protein.nodes_at(edges, end)] for end in "ab")
+        return _CLASSES, 1 + np.add(*ends, dtype=np.intp)
+    if (negative := edges.get("signed", edges["weight"]) < 0).any():
+        return _SIGNS, 1 + negative.astype(np.intp)
+    return (NOT_SIGNIFICANT, ("coupled", palette.BACKBONE)), np.ones(len(negative), np.intp)

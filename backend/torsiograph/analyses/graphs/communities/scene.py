@@ -3,7 +3,7 @@
 import numpy as np
 
 from torsiograph.analyses.graphs.communities.result import Communities
-from torsiograph.analyses.graphs.drawing import chosen_edges, ends_of
+from torsiograph.analyses.graphs.drawing import COUPLING, chosen_edges, ends_of
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.presenting import palette
 from torsiograph.presenting.coloring import color_by, residue_values
@@ -20,7 +20,7 @@ def draw(communities: Communities, wanted: EdgeFilter) -> Scene:
     colors = np.where(first == second, own, palette.NEUTRAL)
     entries = [entry for entry in colored.legend.entries if entry[1] != palette.NEUTRAL]
     return Scene(
-        Legend("communities", (*entries, ("between or in none", palette.NEUTRAL))),
+        Legend("Communities", (*entries, ("between or in none", palette.NEUTRAL)), width=COUPLING),
         cylinders_for(communities.protein, edges, weights, colors),
         edges,
         colored.residue_colors,

@@ -4,18 +4,20 @@ import numpy as np
 
 from torsiograph.analyses.graphs.drawing import chosen_edges, ends_of
 from torsiograph.analyses.graphs.paths.result import Paths
+from torsiograph.messages import counted
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
 from torsiograph.presenting import palette
-from torsiograph.presenting.scene import Legend, Scene, cylinders_for
+from torsiograph.presenting.coloring import with_state_names
+from torsiograph.presenting.scene import Legend, Scene, cylinders_for, named
 
-_SITES = {"from": palette.MIXED, "to": palette.CATEGORIES[4]}
+_SITES = {"from": palette.MORE, "to": palette.ON_PROTEIN[3]}
 _BEST, _OTHER = ("best path", palette.SIDE_CHAIN), ("next-best paths", palette.CATEGORIES[3])
 # By the sign of the change in use.
 _CHANGES = (
-    ("used more in a", palette.LESS),
-    ("no significant change", "#777777"),
-    ("used more in b", palette.MORE),
+    ("used more in state a", palette.WEAKER),
+    ("no significant change", palette.NEUTRAL),
+    ("used more in state b", palette.STRONGER),
 )
 
 
@@ -33,11 +35,23 @@ def draw(paths: Paths, wanted: EdgeFilter) -> Scene:
         passes = edges.get("usage_change_q", 0) <= FALSE_DISCOVERY_RATE
         classes, chosen = _CHANGES, np.sign(edges["usage_change"] * passes).astype(int) + 1
     sites = paths.tables["residues"]["site"].tolist()
-    entries = [classes[index] for index in np.unique(chosen)]
-    entries += [(f"{site} {settings[site]}", color) for site, color in _SITES.items()]
+    present = (classes[index] for index in np.unique(chosen))
+    entries = tuple((with_state_names(paths, label), color) for label, color in present)
+    residues = paths.protein.residues
+    of_sites = tuple(
+        (f"{site} {', '.join(residues.spoken_of(str(settings[site]).split(',')))}", color)
+        for site, color in _SITES.items()
+    )
+    best = residues.indices(paths.routes[0]).tolist()
     return Scene(
-        Legend(f"{len(paths.routes)} best paths", tuple(entries)),
+        Legend(
+            f"The best {counted(len(paths.routes), 'path')}",
+            entries + of_sites,
+            width="Share of the paths",
+            of_residues=of_sites,
+        ),
         cylinders_for(paths.protein, edges, usage, [classes[index][1] for index in chosen]),
         edges,
         {index: _SITES.get(site, palette.NEUTRAL) for index, site in enumerate(sites)},
+        names=named(paths.protein, [best[0], best[-1], *best]),
     )

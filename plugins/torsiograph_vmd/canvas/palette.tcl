@@ -22,15 +22,6 @@ proc ::torsiograph::palette::color_id {color} {
     return $id
 }
 
-# A representation's ColorID cannot be an entry of the scale. So it is coloured by charge, over a
-# range so wide that every atom falls on the one entry.
-proc ::torsiograph::palette::paint {molecule representation color} {
-    set below [expr {[color_id $color] - [colorinfo num] + 0.25}]
-    set above [expr {[colorinfo max] - [colorinfo num] - 1 - $below}]
-    mol modcolor $representation $molecule Charge
-    mol scaleminmax $molecule $representation [expr {-1e4 * $below}] [expr {1e4 * $above}]
-}
-
 proc ::torsiograph::palette::give_back {} {
     variable borrowed
     dict for {color loan} $borrowed {

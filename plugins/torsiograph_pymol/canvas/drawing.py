@@ -1,4 +1,4 @@
-"""Cylinders as CGO objects, which stay on their atoms."""
+"""Cylinders and spheres as CGO objects, which stay on their atoms."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from typing import Any, Sequence
 from chempy import cpv
 from pymol import cgo, cmd
 
-from . import molecules
+from . import objects
 from .stored import stored
+
+Shapes = Sequence[Sequence[Any]]
 
 
 @lru_cache(maxsize=None)
@@ -18,13 +20,14 @@ def rgb(color: str) -> tuple[float, ...]:
     return tuple(channel / 255 for channel in bytes.fromhex(color[1:]))
 
 
-def draw_cylinders(name: str, molecule: str, cylinders: Sequence[Sequence[Any]]) -> None:
-    """Replace the object `name`. A cylinder is two ends, a radius and `#rrggbb`."""
+def draw(name: str, molecule: str, cylinders: Shapes, spheres: Shapes = ()) -> None:
+    """Replace the object `name`. A shape is its two ends or its centre, a radius and `#rrggbb`."""
     with cmd.lockcm:
-        if not cylinders:
+        if not cylinders and not spheres:
             erase(name)
             return
-        stored("drawings")[name] = drawing = {"object": molecule, "cylinders": cylinders}
+        drawing = {"object": molecule, "cylinders": cylinders, "spheres": spheres}
+        stored("drawings")[name] = drawing
         _place(name, drawing)
         cmd.enable(name)
 
@@ -32,11 +35,6 @@ def draw_cylinders(name: str, molecule: str, cylinders: Sequence[Sequence[Any]])
 def erase(name: str) -> None:
     stored("drawings").pop(name, None)
     cmd.delete(name)
-
-
-def erase_all() -> None:
-    for name in list(stored("drawings")):
-        erase(name)
 
 
 def follow() -> bool:
@@ -56,34 +54,37 @@ def follow() -> bool:
 
 def _pose(molecule: str) -> tuple[int, Any]:
     """Changes when any atom moves. It selects nothing: that would discard a ray-traced picture."""
-    state = molecules.shown_state(molecule)
+    state = objects.shown_state(molecule)
     points = cmd.get_coordset(molecule, state, copy=0)
     return 0 if points is None else zlib.crc32(points), cmd.get_object_matrix(molecule, state)
 
 
 def _sample_of_atoms(drawing: dict[str, Any]) -> list[Any]:
-    molecule, cylinders = drawing["object"], drawing["cylinders"]
-    ends = (*cylinders[0][:2], *cylinders[-1][:2])
-    sample = molecules.by_index(molecule, [end if isinstance(end, int) else end[0] for end in ends])
-    atoms = [cmd.count_atoms(molecules.whole(molecule))]
+    molecule, shapes = drawing["object"], drawing["cylinders"] or drawing["spheres"]
+    ends = (*shapes[0][:-2], *shapes[-1][:-2])
+    sample = objects.by_index(molecule, [end if isinstance(end, int) else end[0] for end in ends])
+    atoms = [cmd.count_atoms(objects.whole(molecule))]
     cmd.iterate(sample, "add((rank, name))", space={"add": atoms.append})
     return atoms
 
 
 def _place(name: str, drawing: dict[str, Any]) -> None:
     drawing.update(pose=_pose(drawing["object"]), atoms=_sample_of_atoms(drawing))
-    points = molecules.positions(drawing["object"])
+    points = objects.positions(drawing["object"])
     shapes: list[float] = []
     for first, second, radius, color in drawing["cylinders"]:
         if (start := _point(first, points)) and (end := _point(second, points)):
             shapes += (cgo.CYLINDER, *start, *end, radius, *rgb(color) * 2)
+    for centre, radius, color in drawing.get("spheres", ()):
+        if centre in points:
+            shapes += (cgo.COLOR, *rgb(color), cgo.SPHERE, *points[centre], radius)
     cmd.load_cgo(shapes, name, 1, zoom=0)
     # The points are where the atoms are seen, so a matrix of the drawing's own would add to that.
     cmd.matrix_reset(name, mode=1)
 
 
 def _point(end: int | Sequence[Any], points: dict[int, list[float]]) -> list[float] | None:
-    """An end is an atom, or N, Cα and C with the weights of the axes that they span."""
+    """An end is an atom, or N, CA and C with the weights of the axes that they span."""
     if isinstance(end, int):
         return points.get(end)
     if not all(atom in points for atom in end[:3]):

@@ -1,0 +1,91 @@
+"""Tables for a viewer's narrow panel: residues by name, then the column that matters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torsiograph.errors import ArgumentError
+from torsiograph.model.protein import Protein
+from torsiograph.model.tables import Table, take_rows
+from torsiograph.presenting.coloring import column_in_words, residue_values
+from torsiograph.presenting.presentable import Presentable
+
+_TITLES = {
+    "paths": "Paths",
+    "hubs": "Hubs",
+    "dihedral_changes": "Changed dihedrals",
+    "residues": "Residues",
+}
+# The first of these that a table of edges has is what its cylinders' widths stand for.
+_EDGE_SIZES = ("difference", "usage_change", "usage", "weight")
+_OF_EDGES = ("q", "usage_change_q", "type", "distance", "support")
+_NAMING = ("residue", "name", "kind", "path", "from", "to", "residue_b", "name_b")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`residues` has, for each row, the indices of the residues that it is about."""
+
+    columns: list[str]
+    rows: list[tuple]
+    residues: list[list[int]]
+
+
+def offered_tables(result: Presentable) -> list[dict[str, str]]:
+    return [{"name": name, "title": _TITLES[name]} for name in _TITLES if name in result.tables]
+
+
+def of_edges(protein: Protein, edges: Table) -> Listing:
+    if not edges:
+        return Listing([], [], [])
+    shown = {
+        heading: _with_kinds(protein, edges[f"residue_{end}"], edges.get(f"kind_{end}"))
+        for heading, end in (("residue", "a"), ("with", "b"))
+    }
+    size = [name for name in _EDGE_SIZES if name in edges][:1]
+    shown |= {name.replace("_", " "): edges[name] for name in (*size, *_OF_EDGES) if name in edges}
+    return Listing(list(shown), rows_of(shown), [])
+
+
+def of_table(result: Presentable, name: str) -> Listing:
+    """What matters most comes first, and of tested rows there are only those that pass."""
+    if name not in (offered := [each["name"] for each in offered_tables(result)]):
+        raise ArgumentError(f"There is no table {name!r}. Choose from {', '.join(offered)}.")
+    table, residues = result.tables[name], result.protein.residues
+    if name in result.schema and (test := result.schema[name].test):
+        table = take_rows(table, table[test])
+        table = {column: values for column, values in table.items() if column != test}
+    leading = [result.opening_column or result.main_column or ""] if name != "paths" else []
+    leading = ["divergence"] if "kind" in table else leading
+    if name == "residues" and leading[0] in table:
+        sizes = np.abs(residue_values(result, leading[0]))[residues.indices(table["residue"])]
+        table = take_rows(table, np.lexsort((-np.abs(table[leading[0]].astype(float)), -sizes)))
+    if "path" in table:
+        members = [residues.indices(path.split()).tolist() for path in table["path"].tolist()]
+        shown = {"path": np.array([" ".join(residues.spoken[each]) for each in members], str)}
+    else:
+        members = residues.indices(table["residue"])[:, None].tolist()
+        shown = {"residue": _with_kinds(result.protein, table["residue"], table.get("kind"))}
+    tests = (f"{column}_q" for column in leading)
+    for column in (*leading, *tests, "q", *table):
+        if column in table and column not in _NAMING:
+            shown[column_in_words(result, column)] = table[column]
+    return Listing(list(shown), rows_of(shown), members)
+
+
+def rows_of(table: Table) -> list[tuple]:
+    return list(zip(*map(_cells, table.values()), strict=True))
+
+
+def _cells(column: NDArray) -> list:
+    """Single precision is written with its own few digits: 0.1, and not 0.10000000149."""
+    return (column.astype(str).astype(float) if column.dtype == np.float32 else column).tolist()
+
+
+def _with_kinds(protein: Protein, ids: NDArray, kinds: NDArray | None) -> NDArray[np.str_]:
+    names, symbols = protein.residues.spoken_of(ids), protein.nodes.symbols
+    if kinds is None:
+        return names
+    pairs = zip(names.tolist(), kinds.tolist(), strict=True)
+    return np.array([f"{name} {symbols.get(kind, '')}".rstrip() for name, kind in pairs], str)
