@@ -41,7 +41,7 @@ class Box(msgspec.Struct, array_like=True):
     radius: float = 0.0
 
 
-class Layout(msgspec.Struct):
+class LegendLayout(msgspec.Struct):
     texts: list[Text] = []
     boxes: list[Box] = []
     height: float = 0.0
@@ -57,8 +57,8 @@ class Layout(msgspec.Struct):
         self.write(words, _INDENT)
 
 
-def laid_out(picture: Picture) -> Layout:
-    layout = Layout()
+def laid_out(picture: Picture) -> LegendLayout:
+    layout = LegendLayout()
     layout.write(picture.name, bold=True)
     for legend in picture.legends:
         layout.write(legend.title)
@@ -73,7 +73,7 @@ def laid_out(picture: Picture) -> Layout:
     return layout
 
 
-def _add_bar(layout: Layout, bar: ColorBar) -> None:
+def _add_bar(layout: LegendLayout, bar: ColorBar) -> None:
     step = _BAR_WIDTH / len(bar.shades)
     for place, shade in enumerate(bar.shades):
         width = step * 1.04  # so that no seam shows
@@ -89,7 +89,7 @@ def _add_bar(layout: Layout, bar: ColorBar) -> None:
     layout.height += 0.2
 
 
-def _add_widths(layout: Layout, legend: Legend, picture: Picture) -> None:
+def _add_widths(layout: LegendLayout, legend: Legend, picture: Picture) -> None:
     layout.height += 0.4
     layout.write(legend.width)
     (low, high), sizes = picture.span, picture.cylinders.sizes

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.presenting.legend import WIDTH, Layout
+from torsiograph.presenting.legend import WIDTH, LegendLayout
 
 # Curves are flattened to within a fraction of a unit, at this size.
 _OUTLINE_SIZE = 14
 
 
-def lettered(layout: Layout) -> dict[str, Any]:
+def lettered(layout: LegendLayout) -> dict[str, Any]:
     """As docs/protocol.md describes it: y runs upwards from the legend's foot."""
     places: dict[tuple[str, bool], int] = {}
     letters = []

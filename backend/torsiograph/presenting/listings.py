@@ -24,7 +24,7 @@ _NAMING = ("residue", "name", "kind", "path", "from", "to", "residue_b", "name_b
 
 
 @dataclass(frozen=True)
-class Listing:
+class Shortlist:
     """`residues` has, for each row, the indices of the residues that it is about."""
 
     columns: list[str]
@@ -36,19 +36,19 @@ def offered_tables(result: Presentable) -> list[dict[str, str]]:
     return [{"name": name, "title": _TITLES[name]} for name in _TITLES if name in result.tables]
 
 
-def of_edges(protein: Protein, edges: Table) -> Listing:
+def of_edges(protein: Protein, edges: Table) -> Shortlist:
     if not edges:
-        return Listing([], [], [])
+        return Shortlist([], [], [])
     shown = {
         heading: _with_kinds(protein, edges[f"residue_{end}"], edges.get(f"kind_{end}"))
         for heading, end in (("residue", "a"), ("with", "b"))
     }
     size = [name for name in _EDGE_SIZES if name in edges][:1]
     shown |= {name.replace("_", " "): edges[name] for name in (*size, *_OF_EDGES) if name in edges}
-    return Listing(list(shown), rows_of(shown), [])
+    return Shortlist(list(shown), rows_of(shown), [])
 
 
-def of_table(result: Presentable, name: str) -> Listing:
+def of_table(result: Presentable, name: str) -> Shortlist:
     """What matters most comes first, and of tested rows there are only those that pass."""
     if name not in (offered := [each["name"] for each in offered_tables(result)]):
         raise ArgumentError(f"There is no table {name!r}. Choose from {', '.join(offered)}.")
@@ -71,7 +71,7 @@ def of_table(result: Presentable, name: str) -> Listing:
     for column in (*leading, *tests, "q", *table):
         if column in table and column not in _NAMING:
             shown[column_in_words(result, column)] = table[column]
-    return Listing(list(shown), rows_of(shown), members)
+    return Shortlist(list(shown), rows_of(shown), members)
 
 
 def rows_of(table: Table) -> list[tuple]:

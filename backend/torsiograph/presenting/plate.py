@@ -13,7 +13,7 @@ from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw
 
-from torsiograph.presenting.legend import WIDTH, Layout
+from torsiograph.presenting.legend import WIDTH, LegendLayout
 
 # In heights of the font: the least that a figure spans, and its margin.
 _ACROSS, _DOWN, _MARGIN = 58, 30, 1.0
@@ -26,7 +26,7 @@ Label = tuple[float, float, str]
 
 def plate(
     picture: Image.Image,
-    layouts: Sequence[Layout],
+    layouts: Sequence[LegendLayout],
     labels: Sequence[Label],
     angstrom: float,
     size: tuple[int, int],
@@ -90,7 +90,7 @@ class _Writer:
         self._background = background
         self._ink = "black" if sum(background) > 384 else "white"
 
-    def legend(self, layout: Layout, top: float, angstrom: float) -> None:
+    def legend(self, layout: LegendLayout, top: float, angstrom: float) -> None:
         """The key's cylinders are as wide as those in the picture, if its lines can hold them."""
         em = self._em
         to_scale = all(2 * box.radius * angstrom < 1.3 * em for box in layout.boxes)

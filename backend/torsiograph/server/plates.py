@@ -6,7 +6,7 @@ from pathlib import PurePath
 import msgspec
 
 from torsiograph.errors import ArgumentError
-from torsiograph.presenting.legend import Layout
+from torsiograph.presenting.legend import LegendLayout
 from torsiograph.server.protocol import ProtocolError
 from torsiograph.server.requests import Answer, Request
 
@@ -48,7 +48,7 @@ def plate(
     try:
         image = io.BytesIO(b"".join(request.attachments))
         picture = Image.open(image, formats=["PNG", "TGA"]).convert("RGB")
-        legends = [msgspec.json.decode(each, type=Layout) for each in layouts]
+        legends = [msgspec.json.decode(each, type=LegendLayout) for each in layouts]
     except (OSError, ValueError) as error:
         raise ProtocolError(f"The picture or a layout cannot be read: {error}.") from None
     format = PurePath(file).suffix.lower()[1:]

@@ -64,7 +64,9 @@ def test_scenes_draw_what_they_list(bpti):
     for kinds, atoms in (None, {"CA"}), ("chi1-chi1", {"CB"}), ("triples", {"CA", "CB"}):
         scene = bpti.scene(EdgeFilter(top=30, kinds=kinds, separation=1))
         listed = bpti.edges(kinds=kinds, separation=1)
-        listed = listed.drop_duplicates(["residue_a", "residue_b"]).head(30)
+        listed = listed[~listed[["residue_a", "residue_b"]].apply(frozenset, axis=1).duplicated()][
+            :30
+        ]
         assert len(listed) > 5
         assert ids[scene.cylinders.residues].tolist() == [
             list(ends) for ends in zip(listed.residue_a, listed.residue_b, strict=True)
