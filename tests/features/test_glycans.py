@@ -45,6 +45,24 @@ def test_a_branched_glycan(built, tmp_path, naming):
     assert angles.notes == ["Included 5 linked sugars with 10 dihedrals."]
 
 
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("m = sequence { 2CU 0GA }", "O5-C2-O2-C1 O5-C1-O2-C2"),
+        ("m = sequence { ROH 8SA 0SA }", "O6-C2-O8-C8 C2-O8-C8-C7 O8-C8-C7-C6 C8-C7-C6-O6"),
+        (
+            "m = sequence { ACE OLT NME }\nset m tail m.2.OG1\nm = sequence { m 0VA }",
+            "C-N-CA-C N-CA-C-N N-CA-CB-OG1 O5-C1-OG1-CB C1-OG1-CB-CA",
+        ),
+    ],
+    ids=["sucrose", "2-8", "on threonine"],
+)
+def test_other_linkages(built, script, expected):
+    _, folder = built(script)
+    angles = tg.read_angles(folder / "m.prmtop", folder / "m.rst7", include="glycans")
+    assert angles.protein.nodes.atoms.tolist() == expected.split()
+
+
 def test_without_the_option_it_is_named(built, tmp_path):
     with pytest.raises(tg.TorsiographError, match=r"no protein.*add --include glycans"):
         tg.read_angles(*saved(tmp_path / "glycan", built(GLYCAN)[0]))

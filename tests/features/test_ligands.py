@@ -19,6 +19,7 @@ from tests.support.complexes import (
     with_bpti,
 )
 from tests.support.molecules import degrees_apart
+from torsiograph.features.flexibility import rmsf
 
 PROPYL = "C1; C2 C1 1.53; C3 C2 1.53 C1 112"
 ON_RING = "C1 1.49 C2 120 C3 180"
@@ -207,9 +208,7 @@ def test_a_ligand_that_wanders_is_kept_by_the_protein_and_spoils_no_fit(system, 
     frames = angles.protein.structure.frames
     np.testing.assert_allclose(frames - frames[:, :1], points - points[:, :1], atol=0.001)
     alone = tg.read_angles(*files, stop=40)
-    found, expected = (
-        tg.network(each, details=True).table("residues").rmsf for each in (angles, alone)
-    )
+    found, expected = rmsf(angles.protein), rmsf(alone.protein)
     np.testing.assert_allclose(found[:58], expected, atol=0.002)
     assert found[58] == pytest.approx(7, abs=0.2)
 
@@ -240,3 +239,13 @@ def test_positions_and_contacts_take_a_ligand_that_comes_and_goes(system, files,
         for each in (angles, tg.read_angles(*files, stop=100))
     )
     np.testing.assert_allclose(found[:58, :58], alone, atol=0.001)
+
+
+def test_ions_that_share_a_number_and_a_ligand_that_is_not_selected(tmp_path):
+    ions = molecules.group("CL", 2, {f"CL{n}": (30.0 * n, 90, 0) for n in range(3)}, "L")
+    files = saved(tmp_path / "holo", molecules.atoms() + beside_bpti(ligand()) + ions)
+    notes = tg.read_angles(*files, include="ligands").notes
+    assert notes == ["Included L:LIG1 with 4 rotatable bonds.", "Left out: 1 CL."]
+    angles = tg.read_angles(*files, include="ligands", select="A:20-25")
+    assert angles.notes[0] == "Found no ligand to include in the selection."
+    assert "LIG" in angles.protein.structure.atoms.residue_name

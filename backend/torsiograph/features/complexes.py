@@ -14,7 +14,7 @@ from torsiograph.features.inventory import Inventory
 from torsiograph.features.layout import Layout, lay_out_any_protein
 from torsiograph.features.ligands import rotatable_bonds
 from torsiograph.features.naming import name_others
-from torsiograph.features.remarks import include_notes, layout_notes, left_out_notes
+from torsiograph.features.remarks import layout_notes, left_out_notes
 from torsiograph.features.templates import OMEGA, Dihedral, with_dihedrals
 from torsiograph.io.sources import Chunk, Topology
 from torsiograph.messages import Message, option
@@ -78,8 +78,6 @@ def _with_included(layout: Layout, stock: Inventory, include: tuple[str, ...]) -
     protein = replace(layout.protein, residues=residues, nodes=nodes, links=(*bridged, *links))
     caps = layout.caps | (stock.substituents if GLYCANS in include else {})
     caps = {cap: held for cap, held in caps.items() if cap not in index_of}
-    wanted = {sort: sorts[sort] for sort in include if sort in sorts}
-    found = {sort: [index_of[group] for group in groups] for sort, groups in wanted.items()}
     return replace(
         layout,
         protein=protein,
@@ -87,7 +85,7 @@ def _with_included(layout: Layout, stock: Inventory, include: tuple[str, ...]) -
         quadruples=quadruples,
         caps=caps,
         others=np.setdiff1d(layout.others, [*added, *caps]),
-        notes=(*layout.notes, *notes, *include_notes(protein, found)),
+        notes=(*layout.notes, *notes),
     )
 
 
@@ -104,19 +102,19 @@ def _named(
     index_of = {group: index for index, group in enumerate(groups)}
     joined = [*strands.links, *(stock.links if len(groups) > len(strands.atoms) else ())]
     links = [(index_of[a], index_of[b]) for a, b in joined if {a, b} <= index_of.keys()]
+    # What lies within a chain is part of it, and the neighbour of the amino acid before it.
+    hosts = {
+        group: layout.protein.residues[np.searchsorted(layout.residue_groups, before)]
+        for (before, _), between in layout.linkers.items()
+        for group in index_of.keys() & between
+    }
     codes, anchors = zip(*rows, strict=True)
-    residues, notes = name_others(
-        atoms.take(np.array(anchors)), codes, links, layout.protein.residues
-    )
+    own = atoms.take(np.array(anchors))
+    chains = [hosts[g].chain if g in hosts else own.chain[row] for g, row in index_of.items()]
+    own = replace(own, chain=np.array(chains, str))
+    residues, notes = name_others(own, codes, links, layout.protein.residues)
     named = dict(zip(groups, residues, strict=True))
-    # What lies within a chain is the neighbour of the amino acids on either side.
-    for (before, _), between in layout.linkers.items():
-        host = layout.protein.residues[layout.residue_groups.tolist().index(before)]
-        for group in named.keys() & between:
-            own = replace(named[group], chain=host.chain, position=host.position + 1)
-            if own.id not in layout.protein.residues.ids:
-                named[group] = own
-    return named, notes
+    return named | {g: replace(named[g], position=hosts[g].position + 1) for g in hosts}, notes
 
 
 def _dihedrals(layout: Layout, stock: Inventory, include: tuple[str, ...]) -> Iterator[Dihedral]:

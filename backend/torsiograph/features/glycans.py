@@ -43,18 +43,17 @@ def anomeric_carbon(skeleton: "Skeleton", ring: list[int]) -> int:
 def glycosidic_torsions(skeleton: "Skeleton", rings: Mapping[int, list[int]]) -> Iterator[Dihedral]:
     """Each sugar owns the linkage that begins at its anomeric carbon."""
     in_rings = {atom for ring in rings.values() for atom in ring}
-    seen: set[frozenset[int]] = set()
+    anomeric = {group: anomeric_carbon(skeleton, ring) for group, ring in rings.items()}
     for group, ring in rings.items():
-        carbon = anomeric_carbon(skeleton, ring)
+        carbon = anomeric[group]
         if (link := _link(skeleton, ring, carbon)) is None:
             continue
         path = _onwards(skeleton, [ring[0], carbon, link], in_rings)
+        # In sucrose, one sugar's ψ would turn about the bond of the other's φ.
+        if len(path) > 4 and anomeric.get(skeleton.group_of[path[3]]) == path[3]:
+            path = path[:4]
         for start, kind in enumerate(GLYCOSIDIC[: len(path) - 3]):
-            four = path[start : start + 4]
-            # In sucrose, one sugar's ψ turns about the bond of the other's φ.
-            if (bond := frozenset(four[1:3])) not in seen:
-                seen.add(bond)
-                yield Dihedral(group, kind, four, carbon)
+            yield Dihedral(group, kind, path[start : start + 4], carbon)
 
 
 def _link(skeleton: "Skeleton", ring: list[int], carbon: int) -> int | None:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 MOST_COPIES = 24
 # In heavy atoms. GLYCAM makes residues of a sugar's hydroxyl, methyl, acetyl and sulfate groups.
 _LARGEST_SUBSTITUENT = 4
+# In atoms. A larger group is solvent whose molecules share a number.
+_LARGEST_LIGAND = 1000
 
 
 class Inventory:
@@ -44,7 +46,9 @@ class Inventory:
         rare = [name for name, count in Counter(names.tolist()).items() if count <= MOST_COPIES]
         self.ligand_like = [
             group
-            for group in loose[np.isin(names, rare) & (sizes > 1)].tolist()
+            for group in loose[
+                np.isin(names, rare) & (sizes > 1) & (sizes <= _LARGEST_LIGAND)
+            ].tolist()
             if len(geometry.heavy_atoms(group)) > 1
         ]
 
@@ -87,7 +91,9 @@ class Inventory:
 
     @cached_property
     def ligands(self) -> list[int]:
-        return [each for each in self.ligand_like if each not in self.rings | self.substituents]
+        """Ions that share a number are one group, but have no bond."""
+        loose = set(self.ligand_like) - self.rings.keys() - self.substituents.keys()
+        return [group for group in sorted(loose) if self.geometry.bonds_within(group).any()]
 
     @cached_property
     def skeleton(self) -> "Skeleton":

@@ -8,9 +8,14 @@ from torsiograph.features.atom_groups import AtomGroups
 from torsiograph.features.layout import Layout
 from torsiograph.messages import Message, counted, listed, option, residue
 from torsiograph.model import amino_acids
+from torsiograph.model.molecules import BASES, LIGAND, SUGAR
 from torsiograph.model.protein import Protein
 
-_NOUNS = {"nucleic": "nucleotide", "glycans": "linked sugar", "ligands": "ligand"}
+_SORTS = {
+    "nucleic": ("nucleotide", BASES),
+    "glycans": ("linked sugar", SUGAR),
+    "ligands": ("ligand", LIGAND),
+}
 
 
 def left_out_notes(layout: Layout, offers: list[str]) -> list[str]:
@@ -25,24 +30,23 @@ def left_out_notes(layout: Layout, offers: list[str]) -> list[str]:
     return [Message(note, " To analyse more of the complex, add ", asked, ".")]
 
 
-def include_notes(protein: Protein, found: dict[str, list[int]]) -> list[str]:
-    """`found` has the residues that each choice of `include` gave."""
-    notes: list[str] = []
-    nodes = np.bincount(protein.nodes.residue, minlength=len(protein.residues))
-    for choice, members in found.items():
+def include_notes(layout: Layout) -> list[str]:
+    """What each choice of `include` gave, among the residues that were selected."""
+    residues, notes = layout.protein.residues, list[str]()
+    nodes = np.bincount(layout.protein.nodes.residue, minlength=len(residues))
+    for noun, codes in (_SORTS[choice] for choice in layout.include if choice in _SORTS):
+        members = [index for index, each in enumerate(residues) if each.code in codes]
         if not members:
-            notes.append(f"Found no {_NOUNS[choice]} to include.")
-        elif choice == "ligands":
-            told = (
-                Message(
-                    residue(protein.residues[i].id), f" with {counted(nodes[i], 'rotatable bond')}"
-                )
-                for i in members
+            notes.append(
+                f"Found no {noun} to include{' in the selection' * (not layout.is_whole)}."
             )
+        elif codes == LIGAND:
+            bonds = (f" with {counted(nodes[index], 'rotatable bond')}" for index in members)
+            told = map(Message, map(residue, residues.ids[members]), bonds)
             notes.append(Message("Included ", listed(told, 6), "."))
         else:
             dihedrals = counted(nodes[members].sum(), "dihedral")
-            notes.append(f"Included {counted(len(members), _NOUNS[choice])} with {dihedrals}.")
+            notes.append(f"Included {counted(len(members), noun)} with {dihedrals}.")
     return notes
 
 

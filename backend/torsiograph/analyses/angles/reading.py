@@ -20,6 +20,7 @@ from torsiograph.features.keeping import keep_structure
 from torsiograph.features.layout import selected
 from torsiograph.features.ligands import FRAMES_FOR_BONDS
 from torsiograph.features.measuring import Run, measure, no_frames
+from torsiograph.features.remarks import include_notes
 from torsiograph.features.replicates import require_same_disulfides
 from torsiograph.io.joining import joined_sources, unjoined_notes
 from torsiograph.io.opening import holds_topology, is_path, open_system
@@ -243,7 +244,8 @@ def read_system(
     turns, sound_runs, run_notes = zip(
         *(measure(run, layout, tracker) for run in runs), strict=True
     )
-    notes = [*layout.notes, *(note for source in sources for note in source.notes), *join_notes]
+    notes = [*include_notes(layout), *layout.notes]
+    notes += [*(note for source in sources for note in source.notes), *join_notes]
     notes += [note for some in (*run_notes, label_notes) for note in some]
     names = [run.name for run in runs]
     require_same_disulfides(sound_runs, layout)
