@@ -93,7 +93,9 @@ def test_false_edges_do_not_make_groups_coupled():
         q = q_values(np.random.default_rng(seed).random(len(a)) * np.where(is_true, 1e-4, 1))
         edges = {"residue_a": ids[a], "residue_b": ids[b], "q": q, "selected": q <= 0.05}
         result = SimpleNamespace(
-            protein=protein, tables={"residue_edges": edges | {"weight": q * 0 + 1}}
+            protein=protein,
+            meta=angles.meta,
+            tables={"residue_edges": edges | {"weight": q * 0 + 1}},
         )
         table, _ = group_sums.couplings(result)
         assert (table["group_a"][0], table["group_b"][0], table["selected"][0]) == (

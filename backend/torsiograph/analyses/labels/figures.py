@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from numpy.typing import NDArray
 
+from torsiograph.analyses.labels.group_sums import measure
 from torsiograph.model.record import Record
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.presenting import palette
@@ -29,7 +30,7 @@ def group_figures(result: Record) -> Gallery:
 
 
 def group_couplings(result: Record, sheet: Sheet) -> None:
-    """The coupling within and between your groups, for each pair of residues that they have, so
+    """The weight within and between your groups, for each pair of residues that they have, so
     that size alone does not count. Neighbours in sequence are left out. A number counts the
     selected pairs of residues. A grey cell does not pass its test."""
     table = result.tables["group_edges"]
@@ -38,11 +39,11 @@ def group_couplings(result: Record, sheet: Sheet) -> None:
     axes = sheet.panels((_side(names) + 1.2, _side(names)))
     _triangle(axes, names, table, table["per_pair"], palette.BACKBONE, table["per_pair"].max())
     axes.figure.colorbar(axes.images[0], label="Selected weight per pair of residues", shrink=0.7)
-    axes.set_title(f"Coupling by group{_cut(result, names)}")
+    axes.set_title(f"{measure(result).capitalize()} by group{_cut(result, names)}")
 
 
 def group_changes(result: Record, sheet: Sheet) -> None:
-    """The coupling that is gained and lost within and between your groups, for each pair of
+    """The weight that is gained and lost within and between your groups, for each pair of
     residues that they have, so that size alone does not count. A number counts the changed edges,
     in either direction. A grey cell has no such change that passes its test."""
     table = result.tables["group_edges"]

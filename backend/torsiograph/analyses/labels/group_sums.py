@@ -44,7 +44,8 @@ def couplings(result: Record) -> tuple[Table | None, list[str]]:
         f"{a} with {b} ({count:,} of {counted(size, 'residue pair')})"
         for a, b, size, count in _leading(passing, "pairs", "edges")
     ]
-    verbs = "is coupled beyond neighbours", "are coupled beyond neighbours"
+    joined = "in contact" if measure(result) == "contact" else "coupled"
+    verbs = f"is {joined} beyond neighbours", f"are {joined} beyond neighbours"
     return table, _findings(row_count(passing), apart.sum(), verbs, "Strongest", named)
 
 
@@ -72,8 +73,12 @@ def changes(result: Record) -> tuple[Table | None, list[str]]:
         f"({counted(count, 'edge')}, {'weaker' if net < 0 else 'stronger'} in sum)"
         for a, b, count, net in _leading(passing, "edges", "difference")
     ]
-    verbs = "changes in coupling", "change in coupling"
+    verbs = f"changes in {measure(result)}", f"change in {measure(result)}"
     return table, _findings(row_count(passing), row_count(table), verbs, "Most", named)
+
+
+def measure(result: Record) -> str:
+    return "contact" if result.meta.settings.get("features") == "contacts" else "coupling"
 
 
 def _has_nodes(protein: Protein) -> Mask:
