@@ -145,3 +145,10 @@ def test_the_text_stays_text(stored, labels, tmp_path):
     figure.savefig(tmp_path / "groups.png")
     assert HOSTILE in [tick.get_text() for tick in figure.axes[0].get_xticklabels()]
     assert "<b>[exit]" not in network._repr_html_()
+
+
+def test_an_edit_of_a_result_takes_its_labels(labelled):
+    folder = labelled / "network"
+    for structure in folder, tg.load(folder):
+        edited = tg.reduce_disulfide(structure, "3.50", "C38")
+        assert edited.disulfides == [("A:5", "A:55"), ("A:30", "A:51")]

@@ -134,7 +134,7 @@ def test_the_menu(window, tmp_path):
     window("tab.table.selectRow(1); tab.buttons['Reduce'].click()")
     window.until(f"{IDLE} and tab.table.model().rowCount() == 2")
     assert bonds(window) == NATIVE - {(14, 38)}
-    window.until("'Reduced A:14' in panel.message.toPlainText()")
+    window.until("'Reduced Cys14' in panel.message.toPlainText()")
 
     window("fire('Disulfides', 'Scan for new ones')")
     window.until(f"{IDLE} and tab.table.model().rowCount() == 10")

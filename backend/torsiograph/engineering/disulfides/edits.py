@@ -1,5 +1,7 @@
 """The two edits: breaking a disulfide and making one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from torsiograph.engineering.disulfides import geometry
@@ -37,7 +39,8 @@ def reduce(molecule: Molecule, first: str, second: str) -> Molecule:
     stems, sulfurs = frame.stems[list(pair)], _thiols(molecule, frame, pair)
     chi1 = vectors.dihedral(stems[:, 0], stems[:, 1], stems[:, 2], sulfurs)
     finding = (
-        f"Reduced {a}–{b}: χ1 is now {chi1[0]:.0f}° and {chi1[1]:.0f}°, "
+        f"Reduced {'–'.join(residues.spoken[list(pair)])}: "
+        f"χ1 is now {chi1[0]:.0f}° and {chi1[1]:.0f}°, "
         f"and the sulfurs are {vectors.distance(*sulfurs):.1f} Å apart."
     )
     revision = rebuild(molecule, pair, stems, sulfurs, bonded=False)
@@ -46,7 +49,7 @@ def reduce(molecule: Molecule, first: str, second: str) -> Molecule:
 
 def form(molecule: Molecule, first: str, second: str) -> Molecule:
     pair = _find_pair(molecule, first, second)
-    residues = [molecule.protein.residues[index] for index in pair]
+    residues = molecule.protein.residues
     links = side_chain_links(molecule.protein)
     for index in pair:
         _require_free(molecule, links, index)
@@ -56,9 +59,11 @@ def form(molecule: Molecule, first: str, second: str) -> Molecule:
         raise _out_of_reach(molecule, frame, pair)
     stems, sulfurs = frame.stems[list(pair)], bridges.sulfurs[0]
     shape = geometry.bridge_columns(*np.hstack([stems, sulfurs[:, None]])[:, None])
-    mutations = " and ".join(f"{r.name} {r.id}" for r in residues if not is_cysteine(r.name))
+    mutations = " and ".join(residues.spoken[i] for i in pair if not is_cysteine(residues[i].name))
+    several = len(set(residues.chains)) > 1
+    a, b = (replace(residues[i], name="CYS", code="C").in_full(several) for i in pair)
     finding = (
-        f"Formed {residues[0].id}–{residues[1].id}: {shape['length'][0]:.2f} Å, "
+        f"Formed {a}–{b}: {shape['length'][0]:.2f} Å, "
         f"χ3 {shape['chi3'][0]:.0f}°, strain {shape['strain'][0]:.1f} kJ/mol."
     )
     if mutations:

@@ -20,17 +20,20 @@ def to_edit(
 ) -> list[Molecule]:
     """One structure, or one from each replicate of a result."""
     is_first = is_path(structure) and frame is None and replicate is None
-    if trajectory is None and not is_first and isinstance(result := loaded(structure), Result):
+    result = loaded(structure)
+    labelled = result.protein.residues if isinstance(result, Result) else None
+    if trajectory is None and not is_first and isinstance(result, Result):
         name = str(structure) if is_path(structure) else "The result"
         sources = *files_behind(structure), *map(Path, result.meta.sources)
         found = kept_frames(result, name, frame, replicate)
-        return [replace(each, sources=sources) for each in found]
+        return [replace(each, sources=sources, labelled=labelled) for each in found]
     if replicate is not None:
         raise ArgumentError(
             option("replicate"),
             " chooses among the frames that a result keeps. Leave it out, or give only a result.",
         )
-    return [open_molecule(structure, trajectory, frame or 0)]
+    molecule = open_molecule(structure, trajectory, frame or 0)
+    return [replace(molecule, labelled=labelled) if labelled else molecule]
 
 
 def loaded(source: Any) -> Any:

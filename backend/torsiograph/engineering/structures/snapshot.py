@@ -17,6 +17,7 @@ from torsiograph.io.sources import Topology
 from torsiograph.model.amino_acids import BACKBONE_ATOMS, WATER
 from torsiograph.model.atoms import Atoms
 from torsiograph.model.protein import Protein, Structure
+from torsiograph.model.residues import Residues
 
 RECORDS: dict[str, type[PdbRecords] | type[CifRecords]] = {
     **dict.fromkeys((".pdb", ".ent", ".pdb1"), PdbRecords),
@@ -27,7 +28,7 @@ RECORDS: dict[str, type[PdbRecords] | type[CifRecords]] = {
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """`records` is the text of a PDB or mmCIF file; a viewer gives `extras` instead. `revision`
-    is the last step taken."""
+    is the last step taken. `labelled` are the residues of the result that it came from."""
 
     name: str
     atoms: Atoms
@@ -39,6 +40,7 @@ class Snapshot:
     findings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     revision: Revision | None = None
+    labelled: Residues | None = None
 
     @cached_property
     def layout(self) -> Layout:
@@ -113,7 +115,7 @@ class Snapshot:
         Parameters
         ----------
         text : str
-            Such as ``A:14``; or ``14`` or ``CYS14``, where only one fits.
+            Such as ``A:14``; or ``14``, ``Cys14`` or a result's label, where only one fits.
 
         Returns
         -------
@@ -121,6 +123,8 @@ class Snapshot:
             Its index.
         """
         try:
+            if (own := self.labelled) and not own.selector.own_words.others(str(text)):
+                text = own[own.find(text)].id
             return self.layout.protein.residues.find(str(text))
         except SelectionError as error:
             self._refuse_fragment(str(text).strip())
