@@ -112,6 +112,8 @@ def test_a_refusal_names_the_file_and_the_cause(applied, text, cause):
     assert "labels.csv" in str(refusal.value)
 
 
-def test_a_number_that_fits_two_chains_is_refused(applied):
+def test_a_number_without_a_chain_goes_to_like_chains_only(applied):
+    assert applied("residue,label\n5,x\n", protein("AB"))[0] == {"A:5": ("x",), "B:5": ("x",)}
+    unlike = Residues([*protein("AB")[:-1], Residue("B", 99, "", "GLY", "G", 99)])
     with pytest.raises(tg.TorsiographError, match="line 2: 5 is ambiguous"):
-        applied("residue,label\n5,x\n", protein("AB"))
+        applied("residue,label\n5,x\n", unlike)

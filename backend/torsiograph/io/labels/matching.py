@@ -1,6 +1,7 @@
 """A labels file, matched to the residues of a protein."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,9 +74,12 @@ class LabelFile:
                 try:
                     yield from ((index, row) for index in residues.select(term).tolist())
                 except SelectionError as error:
-                    if error.is_ambiguous:
+                    if not error.is_ambiguous:
+                        unknown.append((term, row))
+                    elif found := _in_like_chains(residues, term):
+                        yield from ((index, row) for index in found)
+                    else:
                         raise InputError(f"{self.path}, line {row.line}: {error}") from None
-                    unknown.append((term, row))
 
     def _on_unknown(
         self, residues: Residues, unknown: list[tuple[str, Row]], any_fits: bool
@@ -102,3 +106,17 @@ class LabelFile:
                 "numbering of the topology."
             )
         return [f"{NOTE}left out what this protein does not have: {named}."] * bool(unknown)
+
+
+def _in_like_chains(residues: Residues, term: str) -> list[int]:
+    """What fits in each chain, if those are copies of one molecule under one numbering."""
+    found: list[int] = []
+    for chain in dict.fromkeys(residues.chains.tolist()):
+        with suppress(SelectionError):
+            found += residues.select([f"{chain}:{each}" for each in term.split()]).tolist()
+    chains, kinds = {residues[index].chain for index in found}, dict[tuple[int, str], str]()
+    for each in (each for each in residues if each.chain in chains):
+        kind = each.code if each.is_amino_acid else each.name
+        if kinds.setdefault((each.number, each.icode), kind) != kind:
+            return []
+    return found
