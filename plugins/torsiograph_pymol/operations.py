@@ -106,8 +106,8 @@ def _name_residues(
     operation: Operation, arguments: dict[str, Any], on: str = "", result: str | None = None
 ) -> None:
     for name in arguments.keys() & operation.playing("residues"):
-        text, labels = str(arguments[name]), arguments.get("labels")
-        arguments[name] = selections.residues(text, on or session.molecule(), result, labels)
+        text, more = str(arguments[name]), map(arguments.get, ("labels", "include"))
+        arguments[name] = selections.residues(text, on or session.molecule(), result, *more)
 
 
 def _only_trajectory() -> str:

@@ -15,11 +15,13 @@ _ONE = r"([A-Za-z]{3}|[A-Za-z])?-?\d+([A-Za-z]|[.x]\d+)?(\[\S*\])?"
 _IDS = re.compile(rf"\w+:\S*|{_ONE}(-{_ONE})?")
 
 
-def residues(text: str, molecule: str, result: str | None = None, labels: Any = None) -> str:
+def residues(
+    text: str, molecule: str, result: str | None = None, labels: Any = None, include: Any = None
+) -> str:
     """The backend's spelling of `Cys14`, `A:10-20+B`, `TM3`, `sele` or `chain A and resi 14`.
 
-    Ids are those of `result`, or without one the object's own. Labels are those of the file
-    `labels`, or else the result's.
+    Ids are those of `result`, or without one the object's own, with what `include` adds. Labels
+    are those of the file `labels`, or else the result's.
     """
     text = text.strip()
     if text not in cmd.get_names("all") and (spelling := _for_backend(text, result, labels)):
@@ -34,15 +36,19 @@ def residues(text: str, molecule: str, result: str | None = None, labels: Any = 
         ) from None
     indices: list[int] = []
     cmd.iterate(within, "add(index)", space={"add": indices.append})
-    return molecules.ask_about(molecule, "residues", indices=indices, result=result)["selection"]
+    asked = {"indices": indices, "result": result, "include": include}
+    return molecules.ask_about(molecule, "residues", **asked)["selection"]
 
 
 def _for_backend(text: str, result: str | None, labels: Any) -> str | None:
     """None if it is in PyMOL's language. A plus joins terms, unless it is part of a label."""
     chains = {each for name in molecules.names() for each in cmd.get_chains(molecules.whole(name))}
 
+    def is_ligand(term: str) -> bool:
+        return term.isalnum() and term.isupper() and cmd.count_atoms(f"organic and resn {term}") > 0
+
     def are_ids(terms: list[str]) -> bool:
-        return all(_IDS.fullmatch(term) or term in chains for term in terms)
+        return all(_IDS.fullmatch(term) or term in chains or is_ligand(term) for term in terms)
 
     if result or labels:
         known = {"result": result, "labels": labels and str(labels), "directory": backend.directory}

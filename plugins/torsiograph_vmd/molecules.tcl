@@ -79,7 +79,7 @@ proc ::torsiograph::molecules::request {molecule method {plain {}} {encoded {}} 
 
 # Residue ids for the backend, from ids or atomselect text. With a result, they are the result's.
 # Labels and groups, of the file `labels` or else of the result, go before VMD's own words.
-proc ::torsiograph::molecules::residue_ids {molecule text {result ""} {labels ""}} {
+proc ::torsiograph::molecules::residue_ids {molecule text {result ""} {labels ""} {include ""}} {
     set one {[A-Za-z]{0,4}-?\d+([A-Za-z]|[.x]\d+)?(\[\S*\])?}
     set term "(\[^\\s,\]+:\[^\\s,\]*|${one}(-$one)?|\[A-Z\]\[A-Z0-9\]*)"
     set ids "^\\s*${term}(\[\\s,\]+$term)*\\s*$"
@@ -92,6 +92,7 @@ proc ::torsiograph::molecules::residue_ids {molecule text {result ""} {labels ""
     }
     set molecule [resolve $molecule]
     set indices [json::texts [get $molecule $text index]]
+    if {$include ne ""} {lappend plain include $include}
     return [dict get [request $molecule residues $plain [list indices $indices]] selection]
 }
 

@@ -93,8 +93,8 @@ proc ::torsiograph::operations::WithIds {parameters arguments target result} {
     if {$target eq ""} {set target top}
     dict for {name text} $arguments {
         if {$name in [catalogue::names $parameters role residue residues]} {
-            dict set arguments $name \
-                [molecules::residue_ids $target $text $result [value_of $arguments labels]]
+            dict set arguments $name [molecules::residue_ids $target $text $result \
+                [value_of $arguments labels] [value_of $arguments include]]
         }
     }
     return $arguments

@@ -144,6 +144,7 @@ def test_a_planted_coupling_is_found_and_starts_the_paths(holo):
     edges = holo.edges(kinds="ligand-all", separation=5).query("selected")
     assert {*zip(edges.residue_a, edges.kind_a, strict=True)} == {("A:22", "chi1")}
     assert edges.kind_b.iloc[0] == "tau3"
+    assert [*dict(holo.scene(tg.EdgeFilter(source="LIG")).legend.entries)] == ["ligand or glycan"]
     assert any("a ligand and a chain: A:Phe22 χ1 with L:LIG1 τ3" in each for each in holo.findings)
     assert holo.table("dihedrals").query("kind == 'tau1'").wells.item() == 1
     paths = tg.paths(holo, "LIG", "A:25")
@@ -166,6 +167,7 @@ def test_a_rigid_ligand_starts_paths_by_its_contacts(tmp_path):
     assert [route[1:] for route in paths.routes[:1]] == tg.paths(
         network, "near:LIG", "A:25"
     ).routes[:1]
+    assert "a ligand's contact, not a coupling" in dict(paths.scene(tg.EdgeFilter()).legend.entries)
     assert any("may be a contact within 4.5 Å" in each for each in paths.findings)
 
 

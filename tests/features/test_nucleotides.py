@@ -93,7 +93,6 @@ def test_the_known_couplings_lead_a_duplex(shared):
     angles = tg.read_angles(shared / "public/dna/dna.gro", shared / "public/dna/dna.xtc")
     edges = tg.network(angles).edges(top=100)
     kinds = list(zip(edges.kind_a, edges.kind_b, strict=True))
-    # Few steps flip α and γ, and those strongly. Every step couples ε with ζ.
     assert Counter(kinds[:30]).most_common(1)[0][0] == ("alpha", "gamma")
     assert Counter(kinds).most_common(1)[0][0] == ("epsilon", "zeta")
 

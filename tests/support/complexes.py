@@ -134,3 +134,15 @@ def index_of(rows, number, name, chain=None):
         for index, row in enumerate(rows)
         if (row["number"], row["name"]) == (number, name) and chain in (None, row["chain"])
     )
+
+
+def ends_of(rows, edges):
+    """Of edges as their residues and kinds, in old names and with the usual ligand."""
+    atoms = {"alpha": "P", "beta": "O5*", "gamma": "C5*", "delta": "C4*", "epsilon": "C3*"}
+    atoms |= {"zeta": "O3*", "chi": "C1*", "tau1": "C1", "tau2": "C7", "tau3": "C8", "tau4": "C9"}
+
+    def end(residue, kind):
+        name = atoms.get(kind, "CB" if kind.startswith("chi") else "CA")
+        return rows[index_of(rows, int(residue[2:]), name)]["point"]
+
+    return [[*end(a, kind_a), *end(b, kind_b)] for a, kind_a, b, kind_b in edges]

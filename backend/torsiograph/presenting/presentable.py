@@ -9,7 +9,7 @@ import numpy as np
 
 from torsiograph.errors import InputError
 from torsiograph.model.edges import EdgeFilter, joins_nodes
-from torsiograph.model.nodes import BACKBONE, SIDE_CHAIN
+from torsiograph.model.nodes import BACKBONE, OF_GLYCAN, OF_LIGAND, SIDE_CHAIN
 from torsiograph.model.record import Meta, Record
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.presenting.checks import Check
@@ -101,7 +101,9 @@ class Presentable(Record[Meta]):
     def edge_sets(self) -> dict[str, str]:
         """Names for the `kinds` of edges that can be drawn apart."""
         if joins_nodes(self.protein, self.tables.get("edges", {})):
-            return {"backbone": BACKBONE, "side chains": SIDE_CHAIN}
+            parts = self.protein.nodes.parts
+            more = {f"{part}s": f"{part}-all" for part in (OF_LIGAND, OF_GLYCAN) if part in parts}
+            return {"backbone": BACKBONE, "side chains": SIDE_CHAIN, **more}
         return {}
 
     @property

@@ -23,6 +23,8 @@ def copy_names(copies: str | Sequence[str] | None) -> list[str]:
     """Each is a chain, or selections with + between them."""
     text = copies if isinstance(copies, str) else ",".join(copies or ())
     names = re.findall(r"[^,\s]+", re.sub(r"\s*\+\s*", "+", text))
+    if len(names) == 1:  # PyMOL writes a list with + too
+        names = list(filter(None, names[0].split("+")))
     if len(names) == 1:
         raise ArgumentError(
             option("copies", text), " names one copy. Give two or more chains, such as A,B."

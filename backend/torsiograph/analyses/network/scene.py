@@ -7,6 +7,7 @@ import numpy as np
 from torsiograph.analyses.network.estimators import ESTIMATORS
 from torsiograph.analyses.network.result import Network
 from torsiograph.model.edges import EdgeFilter, joins_nodes
+from torsiograph.model.nodes import BACKBONE, OF_GLYCAN, OF_LIGAND
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices
@@ -22,12 +23,13 @@ from torsiograph.presenting.scene import (
     readable,
 )
 
-# After the first, by how many of an edge's two ends are in the backbone.
+# Between the first and the last, by how many of an edge's two ends are in the backbone.
 _CLASSES = (
     NOT_SIGNIFICANT,
     ("side chain", palette.SIDE_CHAIN),
     ("backbone to side chain", palette.MIXED),
     ("backbone", palette.BACKBONE),
+    ("ligand or glycan", palette.CATEGORIES[3]),
 )
 # For edges between whole residues, by the sign of their entry.
 _SIGNS = (NOT_SIGNIFICANT, ("positive", palette.BACKBONE), ("negative", palette.SIDE_CHAIN))
@@ -64,8 +66,9 @@ def draw(network: Network, wanted: EdgeFilter) -> Scene:
 def _classified(protein: Protein, edges: Table) -> tuple[Entries, Indices]:
     """Classes, of which the first is for what fails, and the class of each edge if it passes."""
     if joins_nodes(protein, edges):
-        ends = (protein.nodes.is_backbone[protein.nodes_at(edges, end)] for end in "ab")
-        return _CLASSES, 1 + np.add(*ends, dtype=np.intp)
+        parts = protein.nodes.parts[[protein.nodes_at(edges, end) for end in "ab"]]
+        is_loose = np.isin(parts, (OF_LIGAND, OF_GLYCAN)).any(axis=0)
+        return _CLASSES, np.where(is_loose, len(_CLASSES) - 1, 1 + (parts == BACKBONE).sum(axis=0))
     if (negative := edges.get("signed", edges["weight"]) < 0).any():
         return _SIGNS, 1 + negative.astype(np.intp)
     return (NOT_SIGNIFICANT, ("coupled", palette.BACKBONE)), np.ones(len(negative), np.intp)

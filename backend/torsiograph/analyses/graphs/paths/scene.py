@@ -13,6 +13,7 @@ from torsiograph.presenting.scene import Legend, Scene, cylinders_for, named
 
 _SITES = {"from": palette.MORE, "to": palette.ON_PROTEIN[3]}
 _BEST, _OTHER = ("best path", palette.SIDE_CHAIN), ("next-best paths", palette.CATEGORIES[3])
+_CONTACT = "a ligand's contact, not a coupling", palette.PLAIN_EDGE
 # By the sign of the change in use.
 _CHANGES = (
     ("used more in state a", palette.WEAKER),
@@ -34,6 +35,10 @@ def draw(paths: Paths, wanted: EdgeFilter) -> Scene:
         edges, usage = chosen_edges(paths, np.maximum(graph["usage_a"], graph["usage_b"]), wanted)
         passes = edges.get("usage_change_q", 0) <= FALSE_DISCOVERY_RATE
         classes, chosen = _CHANGES, np.sign(edges["usage_change"] * passes).astype(int) + 1
+    classes, chosen = (
+        (*classes, _CONTACT),
+        np.where(edges.get("contact", False), len(classes), chosen),
+    )
     sites = paths.tables["residues"]["site"].tolist()
     present = (classes[index] for index in np.unique(chosen))
     entries = tuple((with_state_names(paths, label), color) for label, color in present)
