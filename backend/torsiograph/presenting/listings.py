@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.errors import ArgumentError
+from torsiograph.model.labels import GROUP_TABLE
 from torsiograph.model.protein import Protein
+from torsiograph.model.residues import Residues
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.presenting.coloring import column_in_words, residue_values
 from torsiograph.presenting.presentable import Presentable
@@ -16,6 +18,7 @@ _TITLES = {
     "hubs": "Hubs",
     "dihedral_changes": "Changed dihedrals",
     "residues": "Residues",
+    GROUP_TABLE: "Pairs of groups",
 }
 # The first of these that a table of edges has is what its cylinders' widths stand for.
 _EDGE_SIZES = ("difference", "usage_change", "usage", "weight")
@@ -56,6 +59,8 @@ def of_table(result: Presentable, name: str) -> Shortlist:
     if name in result.schema and (test := result.schema[name].test):
         table = take_rows(table, table[test])
         table = {column: values for column, values in table.items() if column != test}
+    if name == GROUP_TABLE:
+        return _of_groups(residues, table)
     leading = [result.opening_column or result.main_column or ""] if name != "paths" else []
     leading = ["divergence"] if "kind" in table else leading
     if name == "residues" and leading[0] in table:
@@ -71,6 +76,14 @@ def of_table(result: Presentable, name: str) -> Shortlist:
     for column in (*leading, *tests, "q", *table):
         if column in table and column not in _NAMING:
             shown[column_in_words(result, column)] = table[column]
+    return Shortlist(list(shown), rows_of(shown), members)
+
+
+def _of_groups(residues: Residues, table: Table) -> Shortlist:
+    pairs = zip(table["group_a"].tolist(), table["group_b"].tolist(), strict=True)
+    members = [residues.select([f"group:{each}" for each in pair]).tolist() for pair in pairs]
+    headings = {"group_a": "group", "group_b": "with", "per_pair": "per pair"}
+    shown = {headings.get(name, name): table[name] for name in (*headings, *table)}
     return Shortlist(list(shown), rows_of(shown), members)
 
 

@@ -9,6 +9,7 @@ import pytest
 import torsiograph as tg
 from tests.support.data import ROOT, example
 from torsiograph.cli import main
+from torsiograph.presenting import listings
 
 HOSTILE = '=1+$x^$ <b>[exit]"\\'
 ROWS = [
@@ -152,3 +153,12 @@ def test_an_edit_of_a_result_takes_its_labels(labelled):
     for structure in folder, tg.load(folder):
         edited = tg.reduce_disulfide(structure, "3.50", "C38")
         assert edited.disulfides == [("A:5", "A:55"), ("A:30", "A:51")]
+
+
+def test_a_viewer_lists_the_pairs_of_groups_that_pass(plain, labels):
+    network = plain[0].labelled(labels)
+    listed = listings.of_table(network, "group_edges")
+    assert len(listed.rows) == network.tables["group_edges"]["selected"].sum()
+    row = [each[:2] for each in listed.rows].index(("binding loop", HOSTILE))
+    numbers = [network.protein.residues[index].number for index in listed.residues[row]]
+    assert numbers == [*range(11, 18), *range(34, 40)]
