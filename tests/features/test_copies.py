@@ -65,6 +65,16 @@ def test_a_result_gives_copies_and_takes_more_runs(files, tmp_path):
     assert contacts.meta.replicates == [FRAMES] * 4
 
 
+def test_copies_share_their_runs_weights(files):
+    weights = [np.arange(FRAMES) % 3, np.ones(FRAMES)]
+    options = {"normalize": "each", "select": "A:10-25"}
+    copies = tg.read_angles(*files[0], copies="A+B", weights=weights, **options)
+    assert copies.is_resampled and not np.isin(copies.frame_numbers[1] % 3, 0).any()
+    second = tg.read_angles(*files[0], weights=weights, **options | {"select": "B:110-125"})
+    for own, expected in zip(copies.replicates[1::2], second.replicates, strict=True):
+        np.testing.assert_array_equal(own, expected)
+
+
 def test_each_copy_brings_its_ligand_and_loses_what_another_lacks(tmp_path):
     rows = molecules.atoms() + beside_bpti(ligand())
     second = [row for row in chain_b(rows[:454]) if row["number"] < 157]

@@ -20,6 +20,7 @@ from tests.support.complexes import (
 )
 from tests.support.molecules import degrees_apart
 from torsiograph.features.flexibility import rmsf
+from torsiograph.server.molecules import ViewerMolecule
 
 PROPYL = "C1; C2 C1 1.53; C3 C2 1.53 C1 112"
 ON_RING = "C1 1.49 C2 120 C3 180"
@@ -193,6 +194,29 @@ def test_ligands_are_matched_by_name_and_make(holo, system, tmp_path):
     change = tg.compare(holo, tg.network(tg.read_angles(*files, **options)))
     assert "L:1" not in change.protein.residues.ids
     assert any("counts as another molecule" in note for note in change.notes)
+
+
+def test_another_ligand_of_the_same_name_is_no_replicate(tmp_path):
+    first, second = (
+        tg.read_angles(
+            *saved(tmp_path / end, ligand(f"{PROPYL}; {end} C3 1.5 C2 112 C1 60")),
+            include="ligands",
+        )
+        for end in ("O1", "N1")
+    )
+    with pytest.raises(tg.TorsiographError, match=r"not a replicate.*C1-C2-C3-N1"):
+        tg.read_angles(first, second)
+
+
+def test_a_free_amino_acid_is_a_ligand_also_in_a_viewer(tmp_path):
+    serine = "N; CA N 1.47; C CA 1.53 N 110; O C 1.25 CA 118 N 0; OXT C 1.25 CA 118 N 180;"
+    serine += "CB CA 1.53 N 110 C 122; OG CB 1.42 CA 110 N 60"
+    (path,) = saved(tmp_path / "a", molecules.atoms() + beside_bpti(ligand(serine, "SER", 70, "A")))
+    angles = tg.read_angles(path, include="ligands")
+    assert torsions(angles) == {"O-C-CA-CB": 180, "C-CA-CB-OG": 360}
+    atoms, points = angles.protein.structure.atoms, angles.protein.structure.coordinates
+    seen = ViewerMolecule("pymol", "a", atoms, np.arange(len(atoms)), points).place(angles.protein)
+    assert (seen.partners.tolist(), seen.notes) == (list(range(59)), [])
 
 
 def test_a_result_is_stored_whole(holo, tmp_path):

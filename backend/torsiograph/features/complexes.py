@@ -10,7 +10,7 @@ from torsiograph.errors import InputError, require_choice
 from torsiograph.features import nucleotides
 from torsiograph.features.bond_graph import Geometry
 from torsiograph.features.glycans import anomeric_carbon, glycosidic_torsions
-from torsiograph.features.inventory import Inventory
+from torsiograph.features.inventory import Inventory, links_among
 from torsiograph.features.layout import Layout, lay_out_any_protein
 from torsiograph.features.ligands import rotatable_bonds
 from torsiograph.features.naming import name_others
@@ -19,10 +19,9 @@ from torsiograph.features.templates import OMEGA, Dihedral, with_dihedrals
 from torsiograph.io.sources import Chunk, Topology
 from torsiograph.messages import Message, option
 from torsiograph.model.amino_acids import ALPHA
-from torsiograph.model.molecules import LIGAND, SUGAR
+from torsiograph.model.molecules import GLYCANS, LIGAND, LIGANDS, NUCLEIC, SUGAR
 from torsiograph.model.residues import Residue, Residues
 
-NUCLEIC, LIGANDS, GLYCANS = "nucleic", "ligands", "glycans"
 CHOICES = (NUCLEIC, LIGANDS, GLYCANS, OMEGA.name)
 
 
@@ -40,7 +39,7 @@ def lay_out_complex(topology: Topology, preview: Chunk, include: tuple[str, ...]
     layout, preview = lay_out_any_protein(topology, preview)
     linkers = [group for between in layout.linkers.values() for group in between]
     geometry = Geometry(topology, layout.groups, preview)
-    stock = Inventory(geometry, np.union1d(layout.others, np.array(linkers, np.intp)))
+    stock = Inventory(geometry, np.append(layout.others, np.array(linkers, np.intp)))
     on_protein = layout_notes(layout, with_linkers=LIGANDS not in include)
     if not len(layout.residue_groups) and stock.strands.atoms:
         include = included([*include, NUCLEIC])
@@ -73,9 +72,9 @@ def _with_included(layout: Layout, stock: Inventory, include: tuple[str, ...]) -
         layout.topology.atoms.name,
     )
     joined = [*stock.strands.links, *(stock.links if sorts[GLYCANS] or sorts[LIGANDS] else ())]
-    links = [(index_of[a], index_of[b]) for a, b in joined if {a, b} <= index_of.keys()]
-    bridged = () if LIGANDS in include else layout.protein.links
-    protein = replace(layout.protein, residues=residues, nodes=nodes, links=(*bridged, *links))
+    # A chromophore that is a residue takes the place of the link across it.
+    links = *(() if LIGANDS in include else layout.protein.links), *links_among(joined, members)
+    protein = replace(layout.protein, residues=residues, nodes=nodes, links=links)
     caps = layout.caps | (stock.substituents if GLYCANS in include else {})
     caps = {cap: held for cap, held in caps.items() if cap not in index_of}
     return replace(
@@ -84,7 +83,7 @@ def _with_included(layout: Layout, stock: Inventory, include: tuple[str, ...]) -
         residue_groups=np.array(members, np.intp),
         quadruples=quadruples,
         caps=caps,
-        others=np.setdiff1d(layout.others, [*added, *caps]),
+        others=layout.others[~np.isin(layout.others, [*added, *caps])],
         notes=(*layout.notes, *notes),
     )
 
@@ -99,20 +98,18 @@ def _named(
     if not rows:
         return {}, []
     groups = [group for some in sorts.values() for group in some]
-    index_of = {group: index for index, group in enumerate(groups)}
     joined = [*strands.links, *(stock.links if len(groups) > len(strands.atoms) else ())]
-    links = [(index_of[a], index_of[b]) for a, b in joined if {a, b} <= index_of.keys()]
     # What lies within a chain is part of it, and the neighbour of the amino acid before it.
     hosts = {
         group: layout.protein.residues[np.searchsorted(layout.residue_groups, before)]
         for (before, _), between in layout.linkers.items()
-        for group in index_of.keys() & between
+        for group in set(between).intersection(groups)
     }
     codes, anchors = zip(*rows, strict=True)
     own = atoms.take(np.array(anchors))
-    chains = [hosts[g].chain if g in hosts else own.chain[row] for g, row in index_of.items()]
+    chains = [hosts[g].chain if g in hosts else own.chain[row] for row, g in enumerate(groups)]
     own = replace(own, chain=np.array(chains, str))
-    residues, notes = name_others(own, codes, links, layout.protein.residues)
+    residues, notes = name_others(own, codes, links_among(joined, groups), layout.protein.residues)
     named = dict(zip(groups, residues, strict=True))
     return named | {g: replace(named[g], position=hosts[g].position + 1) for g in hosts}, notes
 

@@ -1,6 +1,7 @@
 """Sorts what is no protein into nucleotides, sugars, ligands and the rest."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -34,8 +35,8 @@ class Inventory:
 
     def __init__(self, geometry: Geometry, loose: Indices) -> None:
         self.geometry, groups = geometry, geometry.groups
-        self._dry = np.flatnonzero(~np.isin(groups.names, list(WATER)))
-        loose = np.intersect1d(loose, self._dry)
+        is_dry = ~np.isin(groups.names, list(WATER))
+        self._dry, loose = np.flatnonzero(is_dry), np.sort(loose[is_dry[loose]])
         self.strands = Strands(geometry, loose)
         self._loose = loose = np.setdiff1d(loose, list(self.strands.atoms))
         names, sizes = groups.names[loose], groups.sizes[loose]
@@ -116,3 +117,9 @@ class Inventory:
                     "mends that. Give the raw trajectory, or make its molecules whole before any "
                     "fitting (gmx trjconv -pbc mol; autoimage in cpptraj)."
                 )
+
+
+def links_among(links: Iterable[tuple[int, int]], groups: Iterable[int]) -> list[tuple[int, int]]:
+    """Those with both ends among the `groups`, as places there."""
+    place = {group: index for index, group in enumerate(groups)}
+    return [(place[a], place[b]) for a, b in links if a in place and b in place]

@@ -124,7 +124,7 @@ class Layout:
         dropped[residues] = False
         return replace(
             self,
-            others=np.union1d(self.others, self.residue_groups[dropped]),
+            others=np.sort(np.append(self.others, self.residue_groups[dropped])),
             protein=self.protein.take(residues, dihedrals),
             residue_groups=self.residue_groups[residues],
             quadruples=self.quadruples[dihedrals],
@@ -184,7 +184,7 @@ def lay_out_any_protein(topology: Topology, preview: Chunk) -> tuple[Layout, Chu
     links = tuple(sorted(tuple(np.searchsorted(members, ends).tolist()) for ends in linkers))
     bridges = disulfides(preview, groups, members, codes)
     protein = Protein(residues, dihedrals, bonds, bridges, links=links)
-    others = np.setdiff1d(np.arange(len(groups)), [*named, *caps])
+    others = np.delete(np.arange(len(groups)), [*named, *caps])
     layout = Layout(
         topology, groups, protein, members, quadruples, caps, linkers, others, tuple(notes)
     )

@@ -8,14 +8,10 @@ from torsiograph.features.atom_groups import AtomGroups
 from torsiograph.features.layout import Layout
 from torsiograph.messages import Message, counted, listed, option, residue
 from torsiograph.model import amino_acids
-from torsiograph.model.molecules import BASES, LIGAND, SUGAR
+from torsiograph.model.molecules import CODES, GLYCANS, LIGANDS, NUCLEIC
 from torsiograph.model.protein import Protein
 
-_SORTS = {
-    "nucleic": ("nucleotide", BASES),
-    "glycans": ("linked sugar", SUGAR),
-    "ligands": ("ligand", LIGAND),
-}
+_NOUNS = {NUCLEIC: "nucleotide", GLYCANS: "linked sugar", LIGANDS: "ligand"}
 
 
 def left_out_notes(layout: Layout, offers: list[str]) -> list[str]:
@@ -34,13 +30,14 @@ def include_notes(layout: Layout) -> list[str]:
     """What each choice of `include` gave, among the residues that were selected."""
     residues, notes = layout.protein.residues, list[str]()
     nodes = np.bincount(layout.protein.nodes.residue, minlength=len(residues))
-    for noun, codes in (_SORTS[choice] for choice in layout.include if choice in _SORTS):
+    for choice in filter(CODES.get, layout.include):
+        noun, codes = _NOUNS[choice], CODES[choice]
         members = [index for index, each in enumerate(residues) if each.code in codes]
         if not members:
             notes.append(
                 f"Found no {noun} to include{' in the selection' * (not layout.is_whole)}."
             )
-        elif codes == LIGAND:
+        elif choice == LIGANDS:
             bonds = (f" with {counted(nodes[index], 'rotatable bond')}" for index in members)
             told = map(Message, map(residue, residues.ids[members]), bonds)
             notes.append(Message("Included ", listed(told, 6), "."))

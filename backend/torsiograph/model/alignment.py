@@ -161,7 +161,12 @@ def _same_molecules(a: Residues, b: Residues, pairs: list[_Pairing]) -> Indices:
     Where their numbers differ, in all and on each chain, nothing tells which copy is which.
     """
     chain_in_b = {pair.a.name: pair.b.name for pair in pairs}
-    own_a, own_b = (np.flatnonzero(~in_polymers(each)).tolist() for each in (a, b))
+    # A viewer's molecule has a ligand such as glutamate or SAM as an amino acid with no neighbour.
+    is_alone = b.sum_within(np.ones(len(b)), 1) == 1
+    for pair in pairs:
+        is_alone[pair.b.indices[pair.places_b]] = False
+    loose = ~in_polymers(a), ~in_polymers(b) | is_alone
+    own_a, own_b = (np.flatnonzero(each).tolist() for each in loose)
     found: dict[int, int] = {}
     for key in (
         lambda each, chain: (each.name, chain, each.number, each.icode),

@@ -8,6 +8,9 @@ from torsiograph.numerics.arrays import Mask
 
 # An amino acid's code is a capital. A nucleotide has its base's small letter, or n.
 BASES, SUGAR, LIGAND = "acgtun", "+", "*"
+# The choices of `include` that add residues, and the codes of those.
+NUCLEIC, LIGANDS, GLYCANS = "nucleic", "ligands", "glycans"
+CODES = {NUCLEIC: BASES, LIGANDS: LIGAND, GLYCANS: SUGAR}
 
 
 def _coded(residues: Residues, codes: str) -> Mask:

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from torsiograph.errors import InputError, SelectionError
 from torsiograph.features.atom_groups import group_atoms
 from torsiograph.features.bond_graph import Geometry
-from torsiograph.features.complexes import GLYCANS, LIGANDS, NUCLEIC
-from torsiograph.features.inventory import Inventory
+from torsiograph.features.inventory import Inventory, links_among
 from torsiograph.features.naming import name_others, name_residues
 from torsiograph.io.sources import Topology
 from torsiograph.messages import Message, listed, option
@@ -20,7 +19,7 @@ from torsiograph.model import amino_acids
 from torsiograph.model.alignment import Matching, match_residues
 from torsiograph.model.amino_acids import ALPHA, BACKBONE_ATOMS
 from torsiograph.model.atoms import Atoms, with_primes
-from torsiograph.model.molecules import LIGAND, SUGAR, in_peptides, in_polymers
+from torsiograph.model.molecules import CODES, LIGAND, NUCLEIC, SUGAR, in_peptides
 from torsiograph.model.protein import Protein
 from torsiograph.model.residues import Residues
 from torsiograph.numerics.arrays import Indices, Mask
@@ -44,7 +43,7 @@ class ViewerMolecule:
         self._amino = np.flatnonzero(has_alpha & (np.isin(groups.names, known) | has_n & has_c))
         frame = coordinates[None], np.zeros((1, 3, 3), np.float32)
         geometry = Geometry(Topology(name, self.atoms), groups, frame)
-        stock = Inventory(geometry, np.setdiff1d(np.arange(len(groups)), self._amino))
+        stock = Inventory(geometry, np.delete(np.arange(len(groups)), self._amino))
         self._others, self._links = _others_by_name(stock), stock.strands.links
         self._members = np.array([*self._amino, *self._others], np.intp)
         if not len(self._members):
@@ -72,14 +71,9 @@ class ViewerMolecule:
 
     def analysed(self, include: tuple[str, ...]) -> Mask:
         """The residues that reading it with `include` would give."""
-        codes = np.array(list(self.residues.sequence))
-        wanted = in_peptides(self.residues) | (codes == SUGAR) & (GLYCANS in include)
-        wanted |= (codes == LIGAND) & (LIGANDS in include)
-        return (
-            in_polymers(self.residues) | wanted
-            if NUCLEIC in include or not len(self._amino)
-            else wanted
-        )
+        taken = include if len(self._amino) else (*include, NUCLEIC)
+        codes = "".join(CODES.get(choice, "") for choice in taken)
+        return in_peptides(self.residues) | np.isin(list(self.residues.sequence), list(codes))
 
     def place(self, protein: Protein, chain: str | None = None) -> "Placement":
         """`chain` chooses among the copies in an oligomer."""
@@ -117,8 +111,7 @@ class ViewerMolecule:
         if not self._others:
             return protein
         firsts = atoms.take(self._groups.first_atom[list(self._others)])
-        index_of = {group: index for index, group in enumerate(self._others)}
-        links = [(index_of[a], index_of[b]) for a, b in self._links]
+        links = links_among(self._links, self._others)
         others, _ = name_others(firsts, list(self._others.values()), links, protein)
         return Residues([*protein, *others])
 
@@ -151,7 +144,8 @@ def _others_by_name(stock: Inventory) -> dict[int, str]:
     """The code of each group that `include` could take. A viewer's frame may be split across a box
     that it does not send, so bonds between groups have no say."""
     nucleotides = {group: stock.strands.code(group) for group in stock.strands.atoms}
-    ligands = sorted(set(stock.ligand_like) - set(stock.sugar_like))
+    names, sugars = stock.geometry.groups.names, set(stock.sugar_like)
+    ligands = [g for g in stock.ligand_like if g not in sugars and names[g] not in amino_acids.CAPS]
     return nucleotides | dict.fromkeys(stock.sugar_like, SUGAR) | dict.fromkeys(ligands, LIGAND)
 
 

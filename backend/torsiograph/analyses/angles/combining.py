@@ -12,6 +12,7 @@ from torsiograph.analyses.angles.rows import RowChoice
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.io.joining import joined_angles
 from torsiograph.messages import Message, counted, option
+from torsiograph.model.nodes import OF_LIGAND
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.record import made_from
 
@@ -127,6 +128,9 @@ def _require_other_frames(results: Sequence[Angles], names: Sequence[str]) -> No
 def _require_same_protein(first: Angles, first_name: str, other: Angles, name: str) -> None:
     def described(angles: Angles) -> list[str]:
         codes = np.array(list(angles.protein.residues.sequence))[angles.protein.nodes.residue]
+        nodes = angles.protein.nodes
+        if nodes.atoms is not None:  # two ligands may share a name
+            codes = np.where(nodes.parts == OF_LIGAND, nodes.atoms, codes)
         return [
             f"{residue} ({code}) {kind}"
             for (residue, kind), code in zip(angles.labels, codes, strict=True)

@@ -15,7 +15,7 @@ from torsiograph.analyses.angles.result import Angles, angles_of
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.analyses.result import Result, load
 from torsiograph.errors import ArgumentError, InputError, require_choice
-from torsiograph.features.complexes import LIGANDS, included, lay_out_complex
+from torsiograph.features.complexes import included, lay_out_complex
 from torsiograph.features.keeping import keep_structure
 from torsiograph.features.layout import selected
 from torsiograph.features.ligands import FRAMES_FOR_BONDS
@@ -29,6 +29,7 @@ from torsiograph.io.patterns import expand_patterns
 from torsiograph.io.results.contents import SUMMARY
 from torsiograph.io.sources import FrameSource, Topology
 from torsiograph.messages import option
+from torsiograph.model.molecules import LIGANDS
 from torsiograph.model.protein import Structure
 from torsiograph.model.record import in_words_of, made_from
 from torsiograph.model.tracks import TRACKED, Features

@@ -7,6 +7,7 @@ from torsiograph.analyses.network.residues.contacts import LASTING
 from torsiograph.analyses.network.residues.rotamers import SPANS
 from torsiograph.features.probes import CONTACT_REACH
 from torsiograph.model.edges import DISTANT
+from torsiograph.model.molecules import CODES
 from torsiograph.numerics.information.neighbours import NEIGHBOURS
 from torsiograph.presenting.methods import references
 from torsiograph.presenting.methods.references import AT_THE_RATE, cite
@@ -57,7 +58,7 @@ def _positions(settings: Mapping[str, Any], matrix: str) -> str:
     edge, tested = _OF_POSITIONS[matrix]
     fitted = f"the residues {settings['fit']}" if settings["fit"] else "all residues"
     others = ""
-    if {"nucleic", "ligands", "glycans"} & {*(settings.get("include") or "").split(",")}:
+    if CODES.keys() & {*(settings.get("include") or "").split(",")}:
         others = ", a nucleotide's C1′, a sugar's anomeric carbon or a ligand's central atom"
         fitted += "" if settings["fit"] else " in chains"
     return (
