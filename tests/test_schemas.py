@@ -38,7 +38,7 @@ def written(oxidized, reduced, tmp_path_factory):
     results += [tg.pool(*segments), tg.conformations(a), tg.network(a, features="rotamers")]
     more = tg.read_angles(*example("oxidized"), select="A:5-8", include="omega", stride=4)
     results += [more, tg.network(more), tg.information(more)]
-    for source in networks[0], change:
+    for source in networks[0], change, [networks[0], tg.network(a, features="contacts")]:
         results += [tg.hubs(source), tg.communities(source), tg.paths(source, "A:12", "A:36")]
     rows, points = with_bpti(beside_bpti(ligand(BENZENE)), 300)
     bound = tg.read_angles(*saved(groups, rows, points), include="ligands", select="A:18-35,LIG")

@@ -44,10 +44,10 @@ def checks():
             yield Check("planted spring", name, source, partial(planted_spring, analysis, make))
 
 
-def splice(analysis, sources, runs):
+def splice(analysis, sources, runs, separation=5):
     found = across = 0
     for angles in (each for make in sources for each in _splices(make(), runs)):
-        left = selected_ends(analysis(angles), 5) < len(angles.protein.residues) // 2
+        left = selected_ends(analysis(angles), separation) < len(angles.protein.residues) // 2
         found += left.shape[1]
         across += (left[0] != left[1]).sum()
     words = f"{across} of {found:,} distant edges cross ({across / max(1, found):.1%})"

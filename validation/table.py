@@ -1,8 +1,18 @@
 """Every check."""
 
-from validation import changes, conformations, edges, graphs, groups, sampling, weights
+from validation import (
+    changes,
+    conformations,
+    edges,
+    graphs,
+    groups,
+    positions,
+    sampling,
+    side_chains,
+    weights,
+)
 
-MODULES = (edges, graphs, groups, changes, sampling, weights, conformations)
+MODULES = (edges, side_chains, positions, graphs, groups, changes, sampling, weights, conformations)
 
 
 def all_checks():

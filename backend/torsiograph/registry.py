@@ -29,6 +29,7 @@ OPERATION_MODULES = (
     "torsiograph.analyses.binning.operation",
     "torsiograph.analyses.angles.operation",
     "torsiograph.analyses.compare.operation",
+    "torsiograph.analyses.contrast.operation",
     "torsiograph.analyses.pooled.operation",
     "torsiograph.analyses.graphs.paths.operation",
     "torsiograph.analyses.graphs.communities.operation",

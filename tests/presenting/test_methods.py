@@ -62,6 +62,7 @@ CASES = {
     "pool.seed": ("pool", {"seed": 7}, "cross-validation (seed 7)"),
     "conformations.count": ("conformations", {"count": 3}, "number of groups (3)"),
     "more": ("compare", {"more": ["{folder}/third"]}, "second and third were each compared"),
+    "hubs.more": ("hubs", {"more": ["{folder}/contacts"]}, "networks of dihedrals and contacts"),
     "within": ("hubs", {"within": 9}, "within 9 Å"),
     "neighbours": ("hubs", {"neighbours": "keep"}, "kept as they were"),
     "by": ("hubs", {"by": "strength"}, "ranked by strength"),
@@ -88,6 +89,7 @@ def folder(oxidized, reduced, tmp_path_factory):
         "second": tg.network(second),
         "third": tg.network(tg.read_angles(second, start=50)),
         "conformations": tg.conformations(second, count=2),
+        "contacts": tg.network(first, features="contacts"),
         "mi-1": tg.information(first),
         "mi-2": tg.information(second),
     }

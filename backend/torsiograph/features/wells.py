@@ -66,6 +66,12 @@ def in_degrees(angle: float) -> str:
     return f"{round(angle)}°".replace("-", "−")
 
 
+def angle_of(name: str) -> float:
+    """In degrees, from the name of a well."""
+    named = {rotamer: angle for angle, rotamer in ROTAMERS.items()}
+    return named.get(name) or float(name.removesuffix("°").replace("−", "-"))
+
+
 def _names(node: Indices, centre: NDArray, rotameric: Mask) -> NDArray[np.str_]:
     """That of a rotamer, if it is the dihedral's only well near one; or else its angle."""
     names = np.array(list(map(in_degrees, centre.tolist())), "U5")

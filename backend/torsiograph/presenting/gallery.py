@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Format = Literal["png", "svg"]
 # Every figure is made twice as fine as a screen, and an SVG file tells no date.
-_SAVING: dict[Format, dict[str, Any]] = {
+_SAVING: dict[str, dict[str, Any]] = {
     "png": {"dpi": 200},
     "svg": {"dpi": 200, "metadata": {"Date": None}},
 }
@@ -52,9 +52,12 @@ def plot(
                 figure.set_size_inches(size)
         else:
             raise ArgumentError(f"The figure {name} takes only a size. Leave out select and ax.")
-    if ax is None:
-        # Only pyplot teaches a notebook to show figures, and it would keep them all alive.
-        vars(figure)["_repr_png_"] = partial(_saved, figure, "png", dpi=_NOTEBOOK_DPI)
+    return shown_in_notebooks(figure) if ax is None else figure
+
+
+def shown_in_notebooks(figure: "Figure") -> "Figure":
+    """Only pyplot teaches a notebook to show figures, and it would keep them all alive."""
+    vars(figure)["_repr_png_"] = partial(saved, figure, "png", dpi=_NOTEBOOK_DPI)
     return figure
 
 
@@ -75,7 +78,7 @@ def image(
     if stored and name in result.figures() and stored.is_file():
         return stored.read_bytes()
     with alone():
-        return _saved(draw(result, name, data), format)
+        return saved(draw(result, name, data), format)
 
 
 def write_figures(result: Presentable, folder: Path) -> None:
@@ -84,7 +87,7 @@ def write_figures(result: Presentable, folder: Path) -> None:
         figure = draw(result, name, data)
         (folder / "figures").mkdir(exist_ok=True)
         for format in _SAVING:
-            (folder / "figures" / f"{name}.{format}").write_bytes(_saved(figure, format))
+            (folder / "figures" / f"{name}.{format}").write_bytes(saved(figure, format))
             figure.set_layout_engine("none")  # the layout just made serves again
 
 
@@ -108,9 +111,9 @@ def style() -> AbstractContextManager[None]:
     )
 
 
-def _saved(figure: "Figure", format: Format, **options: Any) -> bytes:
+def saved(figure: "Figure", format: str, **options: Any) -> bytes:
     with style(), io.BytesIO() as buffer:
-        figure.savefig(buffer, format=format, **_SAVING[format] | options)
+        figure.savefig(buffer, format=format, **_SAVING.get(format, {}) | options)
         return buffer.getvalue()
 
 

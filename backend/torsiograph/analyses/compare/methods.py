@@ -1,6 +1,6 @@
 """How states were compared, for a paper's methods."""
 
-from torsiograph.analyses.compare.result import ComparisonSummary, StatesSummary
+from torsiograph.analyses.compare.result import ComparisonSummary
 from torsiograph.analyses.information import methods as information
 from torsiograph.analyses.network import methods as network
 from torsiograph.features.hydrogen_bonds import (
@@ -9,6 +9,7 @@ from torsiograph.features.hydrogen_bonds import (
     HYDROGEN_REACH,
 )
 from torsiograph.messages import counted, in_prose
+from torsiograph.model.summary import MatrixSummary
 from torsiograph.presenting.methods import references
 from torsiograph.presenting.methods.references import AT_THE_RATE, cite
 from torsiograph.presenting.presentable import Presentable
@@ -48,7 +49,7 @@ def method(result: Presentable, meta: ComparisonSummary) -> str:
     return f"{couplings(result, meta)}\n\n{'. '.join(sentences)}."
 
 
-def couplings(result: Presentable, meta: StatesSummary) -> str:
+def couplings(result: Presentable, meta: MatrixSummary) -> str:
     """How each state's own couplings were found."""
     if "bins" not in meta.settings:
         return network.method(result, meta)

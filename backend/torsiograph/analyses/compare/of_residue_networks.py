@@ -19,6 +19,7 @@ from torsiograph.analyses.network.result import Network
 from torsiograph.analyses.result import Result
 from torsiograph.errors import InputError
 from torsiograph.messages import option
+from torsiograph.model.molecules import in_core
 from torsiograph.model.tracks import TRACKED
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.statistics.moderated_t import Replicates
@@ -75,12 +76,13 @@ def compare_residue_networks(results: Sequence[Result], names: Sequence[str]) ->
 def _fitted(
     results: Sequence[Result], states: Sequence[MatchedState], place: int
 ) -> Indices | None:
-    """The shared residues by which every state is fitted; None for all."""
+    """The shared residues by which every state is fitted; None for the default."""
     chosen = {}
     for number, (result, state) in enumerate(zip(results, states, strict=True)):
         if isinstance(result, Network):
             text = result.settings["fit"]
-            own = state.residues if text is None else state.whole.residues.select(text)
+            whole = state.whole.residues
+            own = np.flatnonzero(in_core(whole)) if text is None else whole.select(text)
             chosen[number] = np.flatnonzero(np.isin(state.residues, own))
     for number, own in chosen.items():
         if not np.array_equal(own, chosen[place]):
@@ -90,7 +92,7 @@ def _fitted(
                 option("fit"),
                 ".",
             )
-    return None if len(chosen[place]) == len(states[0].residues) else chosen[place]
+    return None if results[place].settings["fit"] is None else chosen[place]
 
 
 def _matched(result: Result, state: MatchedState, settings: Mapping[str, Any]) -> Network:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,9 @@ from scipy.spatial.distance import cdist
 
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.windows import Windowing
-from torsiograph.analyses.graphs.couplings import couplings_alone, couplings_of, samples_of
+from torsiograph.analyses.graphs.couplings import Coupled
 from torsiograph.analyses.graphs.graph import Graph
+from torsiograph.analyses.graphs.layers import Layers
 from torsiograph.analyses.graphs.study import StateGraphs, Study
 from torsiograph.analyses.information.result import Information
 from torsiograph.analyses.network.result import Network
@@ -30,12 +31,15 @@ REACH = 12.0
 MOST_PARTNERS = 12
 
 
-def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
+def study_of(given: Result | Sequence[Result], within: float, neighbours: Neighbours) -> Study:
     """Edges join residues that lie `within` reach and whose coupling passes its test.
 
     Each replicate's graph is built from the start, from its own frames alone.
     """
-    sources = _sources(result)
+    results: Sequence[Any] = given if isinstance(given, list | tuple) and given else [given]
+    result, *more = results
+    layers = _layers(result, more)
+    sources = [each.sources[0] for each in layers]
     require_choice("neighbours", neighbours, get_args(Neighbours))
     if not within >= 0:
         raise ArgumentError(f"within is {within}. Give a distance in Å, or 0 for no limit.")
@@ -49,7 +53,7 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
         kept = _among_strongest(found)
         return Graph(len(close), first[kept], second[kept], found.weight[kept])
 
-    graphs = [graph(couplings_of(source)) for source in sources]
+    graphs = [graph(each.couplings) for each in layers]
     if not any(len(each.weight) for each in graphs):
         raise InputError(
             "No two residues are coupled beyond the noise, so there is no graph. "
@@ -57,24 +61,31 @@ def study_of(result: Result, within: float, neighbours: Neighbours) -> Study:
             option("within", 0),
             ".",
         )
-    windows: Sequence[Windowing | None] = [None, None]
-    if isinstance(result, Comparison) and result.meta.windows:
-        windows = result.meta.windows
     states = []
-    for source, own, windowing in zip(sources, graphs, windows, strict=False):
-        parts = samples_of(source.angles.replicates, windowing)
-        samples = [
-            graph(couplings_alone(source, [part]))
-            for part in progress.track(parts, "Support", len(parts))
-        ]
+    for source, each, own in zip(sources, layers, graphs, strict=True):
+        samples = list(map(graph, progress.track(each.of_samples(), "Support", each.sample_count)))
         states.append(StateGraphs(source.protein, own, samples, source.meta.replicates))
     edges = np.hstack([[each.first, each.second] for each in graphs])
     first, second = edges[:, np.sort(np.unique(edges, axis=1, return_index=True)[1])]
-    settings = {"within": within, "neighbours": neighbours}
-    return Study(result, states, first, second, settings, _notes(states, first, second, len(close)))
+    settings: dict[str, Any] = {"within": within, "neighbours": neighbours}
+    if more:
+        settings["networks"] = layers[0].names
+    notes = _notes(states, first, second, len(close))
+    return Study(result, states, first, second, settings, notes, layers[0])
 
 
-def _sources(result: Result) -> list[Network | Information]:
+def _layers(result: Any, more: Sequence[Result]) -> list[Layers]:
+    """For each state."""
+    sources = _sources(result)
+    if any(isinstance(each, Comparison) for each in (result, *more)) and more:
+        raise InputError("A comparison makes a graph by itself. Give it alone, or only networks.")
+    if not isinstance(result, Comparison):
+        return [Layers([*sources, *(_sources(each)[0] for each in more)])]
+    windows: Sequence[Windowing | None] = result.meta.windows or [None, None]
+    return [Layers([source], own) for source, own in zip(sources, windows, strict=False)]
+
+
+def _sources(result: Result) -> list[Coupled]:
     if not isinstance(result, Result):
         raise ArgumentError(
             f"A graph needs a result, not a {type(result).__name__}. Open a folder with load."

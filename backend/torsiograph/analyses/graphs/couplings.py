@@ -3,9 +3,11 @@
 Twice a small mutual information is a squared correlation, so both kinds of result share a scale.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from torsiograph.analyses.compare.windows import Windowing
 from torsiograph.analyses.information.result import Information
@@ -17,18 +19,36 @@ from torsiograph.numerics.turns import Turns
 TIME_BLOCKS = 3
 FEWEST_FRAMES_IN_A_BLOCK = 100
 
+Coupled = Network | Information
 
-def couplings_of(result: Network | Information) -> Matrix:
+
+def couplings_of(result: Coupled) -> Matrix:
     """Residues × residues, and 0 where a pair does not pass."""
     if isinstance(result, Information):
         return np.sqrt(2 * result.residue_weights())
     if result.tests is None:
-        return couplings_alone(result, result.angles.replicates)
+        return _of_angles(result, result.angles.replicates)
     return result.tests.couplings(result.protein)
 
 
-def couplings_alone(result: Network | Information, runs: Sequence[Turns]) -> Matrix:
-    """What the same analysis would give for these frames, with nothing kept from the others."""
+def couplings_of_samples(result: Coupled, windowing: Windowing | None) -> Iterator[Matrix]:
+    """What the same analysis would give for each sample, with nothing kept from the others."""
+    alone: Callable[[Sequence[NDArray]], Matrix] = partial(_of_angles, result)
+    runs = result.angles.replicates
+    if isinstance(result, Network) and result.features != "dihedrals":
+        from torsiograph.analyses.network.residues.estimator import estimator_of
+
+        estimator = estimator_of(result.angles, result.settings)
+        runs, alone = estimator.runs, estimator.couplings
+    return (alone([part]) for part in _samples(runs, windowing))
+
+
+def sample_count(result: Coupled, windowing: Windowing | None) -> int:
+    # Frames of no nodes are cut in the same way, at no cost.
+    return len(_samples([run[:, :0] for run in result.angles.replicates], windowing))
+
+
+def _of_angles(result: Coupled, runs: Sequence[Turns]) -> Matrix:
     protein, series = result.protein, result.angles.series.over(*runs)
     if isinstance(result, Information):
         from torsiograph.analyses.information.shift_tests import selected_excess
@@ -42,7 +62,7 @@ def couplings_alone(result: Network | Information, runs: Sequence[Turns]) -> Mat
     return ESTIMATORS[result.matrix_kind](protein).test(series, moments).couplings(protein)
 
 
-def samples_of(runs: Sequence[Turns], windowing: Windowing | None) -> list[Turns]:
+def _samples(runs: Sequence[NDArray], windowing: Windowing | None) -> list[NDArray]:
     """The replicates, or the time blocks of a single run; in a comparison, of one duration."""
     if windowing is None:
         samples = [concatenated(runs[group]) for group in replicate_groups(list(map(len, runs)))]

@@ -8,7 +8,7 @@ from torsiograph.analyses.graphs.building import MOST_PARTNERS
 from torsiograph.analyses.graphs.couplings import TIME_BLOCKS
 from torsiograph.analyses.graphs.result import GraphSummary
 from torsiograph.analyses.information import methods as information
-from torsiograph.messages import counted
+from torsiograph.messages import counted, in_prose
 from torsiograph.model.edges import DISTANT
 from torsiograph.model.molecules import anchor_name, in_polymers
 from torsiograph.numerics.statistics.relabelling import FEWEST_REPLICATES
@@ -75,10 +75,12 @@ def of_hubs(result: Presentable, meta: GraphSummary) -> str:
 def _method(
     result: Presentable, meta: GraphSummary, procedure: Callable[[Mapping[str, Any]], str]
 ) -> str:
-    if meta.source == "information":
-        couplings = information.pairs(meta)
-    else:
-        couplings = compare.couplings(result, meta)
+    couplings = "\n\n".join(
+        information.pairs(each)
+        if "bins" in each.settings and not (each is meta and meta.states)
+        else compare.couplings(result, each)
+        for each in (meta, *meta.more)
+    )
     return f"{couplings}\n\n{_graph(result, meta)} {procedure(meta.settings)}{_support(meta)}"
 
 
@@ -93,6 +95,13 @@ def _graph(result: Presentable, meta: GraphSummary) -> str:
     coupling = "the root of the summed squared correlations of their selected edges"
     if "bins" in meta.settings:
         coupling = "the root of twice their weight"
+    if "features" in meta.settings:
+        coupling = "the magnitude of the correlation or occupancy that passed its test"
+    if networks := meta.settings.get("networks"):
+        coupling = (
+            f"the largest in the networks of {in_prose(networks)}, each scaled so that a residue's "
+            "best coupling beyond its neighbours had the same median"
+        )
     where = f" in each of {meta.states[0]} and {meta.states[1]}" if meta.states else ""
     return (
         f"A graph{where} joined residues {reach}. The coupling of two residues was {coupling}. "

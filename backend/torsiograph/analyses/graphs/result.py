@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from torsiograph.analyses.compare.result import StatesSummary
 from torsiograph.analyses.result import Result
 from torsiograph.model.schema import RESIDUE_PAIR
+from torsiograph.model.summary import MatrixSummary
 from torsiograph.model.tables import Table
 from torsiograph.presenting.checks import Check, share_check
 
@@ -14,14 +15,19 @@ GRAPH = {
     "weight": "the coupling: the root of the summed squared correlations, damped for neighbours",
     "length": "1 / weight",
     "support": "the replicates, or time blocks of one run, that have the edge",
+    "network": "of several networks, the one that gives the coupling",
 }
 
 
 class GraphSummary(StatesSummary, kw_only=True, frozen=True):
-    """`source` is the kind of result behind the graph; `samples` counts each state's subgraphs."""
+    """`source` is the kind of result behind the graph; `samples` counts each state's subgraphs.
+
+    `more` tells how each further network in the graph was made.
+    """
 
     source: str
     samples: list[int]
+    more: tuple[MatrixSummary, ...] = ()
 
 
 class GraphResult(Result[GraphSummary]):

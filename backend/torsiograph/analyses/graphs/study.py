@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.graphs.graph import Graph
+from torsiograph.analyses.graphs.layers import Layers
 from torsiograph.analyses.graphs.result import GraphResult, GraphSummary
 from torsiograph.analyses.result import Result
 from torsiograph.model.protein import Protein
+from torsiograph.model.record import made_from
 from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices, Mask
 from torsiograph.numerics.statistics.relabelling import FEWEST_REPLICATES, difference_without_errors
@@ -42,7 +44,7 @@ class StateGraphs:
 @dataclass(frozen=True)
 class Study:
     """One state, or the states a and b of a comparison. `first` and `second` list the edges
-    of their graphs."""
+    of their graphs, and `layers` are the networks of the first state."""
 
     source: Result
     states: list[StateGraphs]
@@ -50,6 +52,7 @@ class Study:
     second: Indices
     settings: Mapping[str, Any]
     notes: list[str]
+    layers: Layers
 
     @property
     def protein(self) -> Protein:
@@ -103,7 +106,8 @@ class Study:
         weight = np.mean([columns["weight"] for columns in each], axis=0)
         ends = {"residue_a": ids[self.first], "residue_b": ids[self.second]}
         of_states = self.side_by_side(each, ["weight"])
-        return {**ends, "weight": weight, "length": 1 / weight, **of_states}
+        origin = self.layers.columns(self.first, self.second)
+        return {**ends, "weight": weight, "length": 1 / weight, **of_states, **origin}
 
     def result(
         self,
@@ -119,13 +123,14 @@ class Study:
             source=self.source.kind,
             samples=[len(state.samples) for state in self.states],
             replicates_of_states=[state.runs for state in self.states],
+            **self.layers.entries,
         )
         summary = msgspec.structs.replace(
             summary,
             findings=[*self._naming(), *findings, *filter(None, [summary.sampling])],
             notes=[*notes, *self.notes],
         )
-        return kind(self.protein, summary, tables)
+        return made_from(kind(self.protein, summary, tables), *self.layers.sources)
 
     def _naming(self) -> list[str]:
         if len(self.states) == 1:

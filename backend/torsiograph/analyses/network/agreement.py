@@ -64,14 +64,12 @@ class Agreement:
         """For each matrix and block, the mean over pairs of replicates at the `level`-th
         percentile given."""
         return {
-            kind: {
-                name: _mean_jaccard([run[level] for run in runs]) for name, runs in found.items()
-            }
+            kind: {name: mean_jaccard([run[level] for run in runs]) for name, runs in found.items()}
             for kind, found in self._strongest.items()
         }
 
 
-def _mean_jaccard(sets: list[NDArray[np.int32]]) -> float:
+def mean_jaccard(sets: Sequence[NDArray]) -> float:
     union, places = np.unique(np.concatenate(sets), return_inverse=True)
     sizes = np.array([len(each) for each in sets])
     members = np.zeros((len(sets), len(union)), np.float32)

@@ -20,7 +20,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     ("rotamers", "inverse"): Kind("rotamers:Rotamers", "Rotamer network", "Direct coupling"),
-    ("contacts", "occupancy"): Kind("contacts:Contacts", "Contact network", "Occupancy"),
+    ("contacts", "occupancy"): Kind("contacts:Occupancy", "Contact network", "Occupancy"),
     ("positions", "correlation"): Kind(
         "positions:CrossCorrelation", "Dynamic cross-correlation", "Correlation"
     ),

@@ -68,18 +68,6 @@ def settled_mean(frames: NDArray, by: NDArray[np.intp]) -> NDArray[np.float64]:
     return mean
 
 
-def leverages(mean: NDArray, by: NDArray[np.intp]) -> NDArray[np.float64]:
-    """For each point, the variance that a fit adds to it if those fitted jitter by one.
-
-    Among the fitted points it averages 2 / n: six degrees of freedom in 3 n.
-    """
-    arms = mean - mean[by].mean(axis=0)
-    inertia = np.square(arms[by]).sum() * np.eye(3) - arms[by].T @ arms[by]
-    wobble = np.linalg.pinv(inertia, hermitian=True)
-    swing = np.square(arms).sum(axis=1) * wobble.trace() - np.vecdot(arms @ wobble, arms)
-    return 1 / len(by) + swing / 3
-
-
 @vector_kernel
 def _fitted(frames: NDArray, target: NDArray, share: NDArray) -> NDArray:
     turn, fitted = np.empty((len(frames), 3, 3)), np.empty_like(frames)

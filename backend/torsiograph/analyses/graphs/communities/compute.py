@@ -1,6 +1,7 @@
 """Groups of residues that are coupled more among themselves than to the rest."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import igraph
@@ -50,7 +51,7 @@ class _Partition:
 
 
 def communities(
-    result: Result,
+    result: Result | Sequence[Result],
     *,
     resolution: float = 1.0,
     within: float = REACH,
@@ -60,7 +61,7 @@ def communities(
 
     Parameters
     ----------
-    result : Network, Information or Comparison
+    result : Network, Information, Comparison, or a list of networks
         Its tested couplings make the graph of residues: see `paths`.
     resolution : float
         γ below. A higher one gives more and smaller communities.

@@ -1,7 +1,7 @@
 """The residues that hold a network together."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,7 +42,7 @@ class _Centralities:
 
 
 def hubs(
-    result: Result,
+    result: Result | Sequence[Result],
     *,
     by: Measure = "current_flow",
     within: float = REACH,
@@ -52,7 +52,7 @@ def hubs(
 
     Parameters
     ----------
-    result : Network, Information or Comparison
+    result : Network, Information, Comparison, or a list of networks
         Its tested couplings make the graph of residues: see `paths`.
     by : {"current_flow", "strength", "betweenness", "eigenvector"}
         The centrality that ranks the residues; in a comparison, its change. All four are given.

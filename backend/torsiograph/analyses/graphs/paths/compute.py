@@ -1,6 +1,7 @@
 """The best routes between two sites."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -61,7 +62,7 @@ class _Routes:
 
 
 def paths(
-    result: Result,
+    result: Result | Sequence[Result],
     from_: str,
     to: str,
     *,
@@ -74,8 +75,9 @@ def paths(
 
     Parameters
     ----------
-    result : Network, Information or Comparison
-        Of a comparison, the first two states are analysed side by side.
+    result : Network, Information, Comparison, or a list of networks
+        Of a comparison, the first two states are analysed side by side. Several networks of the
+        same frames make one graph, so that a path can cross backbone and side chains.
     from_, to : str
         Residues or selections, such as ``A:14``, ``A:10-15``, ``ATP`` or ``near:ATP``. Where no
         couplings lead on from an included ligand, its contacts do, each as an edge of length 1.

@@ -1,9 +1,9 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from torsiograph.analyses.graphs.options import Joining, Source
+from torsiograph.analyses.graphs.options import Joining, More, Source, sources
 from torsiograph.operations.declaring import Option, Outcome, operation
-from torsiograph.operations.options import Destination, Labels, labelled, opened
+from torsiograph.operations.options import Destination, Labels, labelled
 
 
 @operation()
@@ -23,12 +23,11 @@ def paths(
     count: Annotated[int, Option("how many paths to list", metavar="N")] = 10,
     radius: Annotated[float, Option("the reach of near:", metavar="ANGSTROM")] = 4.5,
     labels: Labels = None,
+    more: More = (),
 ) -> Outcome:
     """Find the best paths between two sites, and how often each residue is used."""
     from torsiograph.analyses.graphs.paths.compute import paths
 
-    with opened(result) as source:
-        found = paths(
-            labelled(source, labels), from_, to, count=count, radius=radius, **asdict(joining)
-        )
+    with sources(result, more, labels) as given:
+        found = paths(given, from_, to, count=count, radius=radius, **asdict(joining))
     return destination.store(labelled(found, labels))

@@ -1,17 +1,19 @@
 """The figures of a network of residues."""
 
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MultipleLocator
+from numpy.typing import NDArray
 
 from torsiograph.analyses.network.details import Details
 from torsiograph.analyses.network.figures import contact_map
 from torsiograph.analyses.network.kinds import kind_of
 from torsiograph.analyses.network.result import Network
 from torsiograph.errors import ArgumentError
-from torsiograph.features.wells import in_degrees
+from torsiograph.features.wells import angle_of, in_degrees
 from torsiograph.messages import counted
 from torsiograph.model.edges import DISTANT, EdgeFilter
 from torsiograph.model.tables import Table, row_count, take_rows
@@ -25,6 +27,7 @@ from torsiograph.presenting.sheet import OnSheet, Sheet
 from torsiograph.runtime import paging
 
 _PANELS, _COLUMNS = 6, 3
+_HALF_A_WELL = 30
 _BINS, _MOST_FRAMES = 48, 100_000
 
 
@@ -94,7 +97,7 @@ def contacts(details: Details, sheet: Sheet) -> None:
 @OnSheet
 def wells(details: Details, sheet: Sheet) -> None:
     """For the strongest selected edges, distant ones first: the frames at each pair of values of
-    the two dihedrals that carry it. Under each title are the wells that give most of the coupling.
+    the two dihedrals that carry it. The ring marks the wells that give most of the coupling.
     A cloud that leans shows two side chains that move together within their wells."""
     network, angles = details.network, details.network.angles
     residues = network.protein.residues
@@ -116,21 +119,13 @@ def wells(details: Details, sheet: Sheet) -> None:
             axes.set_axis_off()
             continue
         edge = take_rows(edges, slice(number, number + 1))
-        sides = [_side(network, edge, end, step) for end in "ab"]
-        (x, x_range), (y, y_range) = (side[:2] for side in sides)
-        counts = np.histogram2d(y, x, _BINS, [y_range, x_range])[0]
-        axes.imshow(
-            counts,
-            fade_to("#08306B"),
-            PowerNorm(0.4),
-            origin="lower",
-            aspect="auto",
-            extent=(*x_range, *y_range),
-        )
-        for axis, (_, _, label, period) in zip((axes.xaxis, axes.yaxis), sides, strict=True):
-            axis.set_label_text(label)
-            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 3, 6, 10]))
-            axis.set_major_formatter(partial(_signed, period))
+        x, y = (_Carrier.of(network, edge, end, step) for end in "ab")
+        counts = np.histogram2d(y.degrees, x.degrees, _BINS, [y.limits, x.limits])[0]
+        colors, extent = fade_to("#08306B"), (*x.limits, *y.limits)
+        axes.imshow(counts, colors, PowerNorm(0.4), origin="lower", aspect="auto", extent=extent)
+        axes.scatter(x.well, y.well, 700, "none", edgecolors=palette.SIDE_CHAIN, lw=1.2)
+        x.label(axes.xaxis)
+        y.label(axes.yaxis)
         axes.set_title(
             f"Coupling {edge['weight'][0]:.2f}: {edge['well_a'][0]} with {edge['well_b'][0]}\n"
             f"in {edge['together'][0]:.0%} of frames ({edge['by_chance'][0]:.0%} by chance)",
@@ -140,25 +135,38 @@ def wells(details: Details, sheet: Sheet) -> None:
     sheet.title(_title(network))
 
 
-def _side(network: Network, edge: Table, end: str, step: int) -> tuple[np.ndarray, list, str, int]:
-    """A carrying dihedral's angles, cut where it is least often; its range, name and period."""
-    angles, residue, kind = network.angles, edge[f"residue_{end}"][0], edge[f"dihedral_{end}"][0]
-    node = angles.labels.index((residue, kind))
-    period = 180 if angles.folded[node] else 360
-    turns = np.concatenate([paging.fetch(run[::step, node]) for run in angles.replicates])
-    degrees = to_degrees(turns) % period
-    counts = np.bincount((degrees // 10).astype(int), minlength=period // 10)
-    cut = 10 * int(
-        (counts + np.roll(counts, 1) + np.roll(counts, -1) + np.roll(counts, 2)).argmin()
-    )
-    degrees = cut + (degrees - cut) % period
-    low, high = np.percentile(degrees, [0.1, 99.9])
-    name = shortened(network.protein.residues.spoken[network.protein.residues.find(residue)])
-    return degrees, [low - 5, high + 5], f"{name} {angles.protein.nodes.symbols[kind]}", period
+class _Carrier(NamedTuple):
+    """A dihedral's angles, with the circle cut where it is least often; and its carrying well."""
 
+    degrees: NDArray
+    limits: tuple[float, float]
+    well: float
+    name: str
+    period: int
 
-def _signed(period: int, angle: float, _: object) -> str:
-    return in_degrees(period / 2 - (period / 2 - angle) % period)
+    @classmethod
+    def of(cls, network: Network, edge: Table, end: str, step: int) -> "_Carrier":
+        angles, residues = network.angles, network.protein.residues
+        residue, kind, well = (edge[f"{name}_{end}"][0] for name in ("residue", "dihedral", "well"))
+        node = angles.labels.index((residue, kind))
+        period = 180 if angles.folded[node] else 360
+        turns = np.concatenate([paging.fetch(run[::step, node]) for run in angles.replicates])
+        degrees = to_degrees(turns) % period
+        counts = np.bincount((degrees // 10).astype(int), minlength=period // 10)
+        cut = 10 * int(np.sum([np.roll(counts, by) for by in range(-1, 3)], axis=0).argmin())
+        degrees = cut + (degrees - cut) % period
+        low, high = np.percentile(degrees, [0.1, 99.9])
+        spoken = shortened(residues.spoken[residues.find(residue)])
+        name = f"{spoken} {angles.protein.nodes.symbols[kind]}"
+        offsets = np.abs((degrees - angle_of(well) + period / 2) % period - period / 2)
+        centre = np.median(degrees[offsets <= max(_HALF_A_WELL, offsets.min())])
+        return cls(degrees, (low - 5, high + 5), centre, name, period)
+
+    def label(self, axis: Axis) -> None:
+        span, half = self.limits[1] - self.limits[0], self.period / 2
+        axis.set_label_text(self.name)
+        axis.set_major_locator(MultipleLocator(60 if span > 150 else 30 if span > 75 else 15))
+        axis.set_major_formatter(lambda angle, _: in_degrees(half - (half - angle) % self.period))
 
 
 def _title(network: Network) -> str:

@@ -21,7 +21,7 @@ _TIME_BLOCKS = 8
 _LEAST_COMPARED = 0.1
 
 
-class Contacts(ResidueEstimator):
+class Occupancy(ResidueEstimator):
     node = NodeKind("contact", "contacts", WHOLE, True)
     compared = f"touch in {_LEAST_COMPARED:.0%} of the frames of any state"
     measure = "in an occupancy"

@@ -99,6 +99,10 @@ class ResidueEstimator(ABC):
         lengths = [len(replicate) for replicate in self.replicates]
         return self.shown(np.average(self.replicate_values, axis=0, weights=lengths))
 
+    def couplings(self, replicates: Sequence[NDArray]) -> NDArray:
+        """Residues × residues: the magnitudes of the estimates that pass in these frames."""
+        return self.evidence(replicates).tests(self.protein).couplings(self.protein)
+
     def watched(self) -> "ResidueEstimator":
         """One on which the sampling can be judged at little cost."""
         return self

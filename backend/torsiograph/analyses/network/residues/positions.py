@@ -1,9 +1,10 @@
 """Correlations between the positions of residues, after a fit to their mean structure."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +17,9 @@ from torsiograph.messages import option
 from torsiograph.model.molecules import in_core
 from torsiograph.model.nodes import WHOLE, NodeKind
 from torsiograph.model.tracks import track
-from torsiograph.numerics.arrays import Indices
-from torsiograph.numerics.geometry.superposition import fitted_run, leverages, settled_mean
+from torsiograph.numerics.arrays import Indices, Matrix
+from torsiograph.numerics.geometry.fit_coupling import FitCoupling
+from torsiograph.numerics.geometry.superposition import fitted_run, settled_mean
 from torsiograph.numerics.information import gaussian
 from torsiograph.numerics.linalg import matrices
 from torsiograph.numerics.statistics.correlations import Correlations
@@ -30,8 +32,10 @@ from torsiograph.runtime import paging
 _FEWEST_FITTED = 3
 # The mean structure comes from about so many frames. More would move no correlation by 0.001.
 _FRAMES_IN_THE_MEAN = 4096
-_ENTRIES_AT_ONCE = 1 << 22
+_PAIRS_AT_ONCE = 1 << 19
 _LEAST_T = -ndtri(FALSE_DISCOVERY_RATE / 2)
+# For some residues: their pairs with earlier ones that could pass, earlier end first, and the p.
+RowTest = Callable[[slice], tuple[Indices, Indices, NDArray]]
 
 
 class Positions(ResidueEstimator):
@@ -45,22 +49,16 @@ class Positions(ResidueEstimator):
 
     def evidence(self, replicates: Sequence[NDArray]) -> Evidence:
         """A fit couples even residues that move independently, so only what exceeds that counts."""
-        correlations, estimate, margins = self._correlations(replicates)
+        estimate, test_rows = self._testing(replicates)
         size, p = len(estimate), np.ones(estimate.shape)
-        for rows in time_blocks(size, min(size, 1 + len(correlations) ** 2 // _ENTRIES_AT_ONCE)):
-            first, second, found = self._test(correlations, rows, margins)
+        for rows in time_blocks(size, min(size, 1 + size**2 // _PAIRS_AT_ONCE)):
+            first, second, found = test_rows(rows)
             p[first, second] = found
         return Evidence(estimate, p, np.ones(size, bool))
 
     @abstractmethod
-    def _correlations(self, replicates: Sequence[NDArray]) -> tuple[Correlations, NDArray, NDArray]:
-        """What is tested; and for each pair of residues its estimate, and what a fit could give."""
-
-    @abstractmethod
-    def _test(
-        self, correlations: Correlations, rows: slice, margins: NDArray
-    ) -> tuple[Indices, Indices, NDArray]:
-        """The pairs that could pass, of which the later residue is in `rows`, and their p."""
+    def _testing(self, replicates: Sequence[NDArray]) -> tuple[NDArray, RowTest]:
+        """Each pair's estimate, and what tests them."""
 
     @property
     def _unfitted(self) -> list[NDArray]:
@@ -88,94 +86,64 @@ class Positions(ResidueEstimator):
         return settled_mean(self._sample, self._fitted)
 
     @cached_property
-    def _leverages(self) -> NDArray[np.float32]:
-        return leverages(self._mean, self._fitted).astype(np.float32)
-
-    def _margins(self, variances: NDArray) -> NDArray:
-        """A bound on the correlation that the fit gives residues that jitter independently.
-
-        A fitted residue pushes all others the opposite way, and all share the fit's own jitter.
-        """
-        share, pushes = np.sqrt(self._leverages / variances), np.zeros(len(variances))
-        pushes[self._fitted] = variances[self._fitted]
-        moved = np.maximum(pushes + pushes[:, None], variances[self._fitted].mean())
-        return (np.outer(share, share) * moved).astype(np.float32)
-
-    @cached_property
-    def _crowding(self) -> NDArray[np.float64]:
-        """From 1 for a residue that moves alike in all directions, to √3 for one on a line.
-
-        The three axes are then worth fewer than three runs.
-        """
+    def _shapes(self) -> NDArray[np.float64]:
+        """Residues × 3 × 3: each one's covariance, scaled to a mean of 1 along its diagonal."""
         offsets = fitted_run(self._sample, self._mean, self._fitted).T - self._mean[:, :, None]
         shapes = offsets @ offsets.mT + 1e-30 * np.eye(3)
-        return np.sqrt(3 * np.square(shapes).sum(axis=(1, 2))) / np.trace(shapes, axis1=1, axis2=2)
+        return 3 * shapes / np.trace(shapes, axis1=1, axis2=2)[:, None, None]
+
+    def _fit_coupling(self, variances: NDArray) -> FitCoupling:
+        return FitCoupling.of(self._mean, self._fitted, self._shapes * variances[:, None, None])
+
+    def _beyond(self, test: StudentTest, of_the_fit: NDArray) -> NDArray[np.float64]:
+        """The p-values that the true correlations are no larger than those that the fit gives.
+
+        Those are known only to first order, so one residue's share of the fit is added.
+        """
+        margins = np.maximum(0, np.sign(test.estimate) * of_the_fit) + 1 / len(self._mean)
+        return replace(test, estimate=np.maximum(0, np.abs(test.estimate) - margins)).p_values
 
 
 class CrossCorrelation(Positions):
     """The dynamic cross-correlation. Its three axes count as three runs of one coordinate each."""
 
+    inverts: ClassVar[bool] = False
+
     def values(self, frames: NDArray) -> NDArray:
-        return matrices.to_unit_diagonal(self._moments([frames]).covariance)
+        return matrices.to_unit_diagonal(_by_axes([frames]).covariance)
 
-    def _moments(self, replicates: Sequence[NDArray]) -> Moments:
-        return _pooled([run[:, axis] for run in replicates for axis in range(3)])
+    def _testing(self, replicates: Sequence[NDArray]) -> tuple[NDArray, RowTest]:
+        moments = _by_axes(replicates)
+        of_the_fit = self._fit_coupling(moments.covariance.diagonal()).of_points()
+        if self.inverts:
+            _invert(moments.covariance, moments.frames)
+            matrices.to_partial_correlation(_invert(of_the_fit, moments.frames))
+        else:
+            matrices.to_unit_diagonal(of_the_fit)
+        found = Correlations(moments, inverted=self.inverts, inflation=self.angles.series.inflation)
+        # A residue that moves along one line is worth one run, not three.
+        crowding = np.sqrt(np.square(self._shapes).sum(axis=(1, 2)) / 3)
 
-    def _correlations(self, replicates: Sequence[NDArray]) -> tuple[Correlations, NDArray, NDArray]:
-        moments = self._moments(replicates)
-        found = Correlations(moments, inverted=False, inflation=self.angles.series.inflation)
-        return (
-            found,
-            found.entries(normalized=True)[0],
-            self._margins(moments.covariance.diagonal()),
-        )
+        def test_rows(rows: slice) -> tuple[Indices, Indices, NDArray]:
+            band, first = np.nonzero(np.tril(found.screen(rows), rows.start - 1) > _LEAST_T)
+            second = band + rows.start
+            test, both = found.test(first, second), crowding[first] * crowding[second]
+            test = StudentTest(
+                test.estimate, test.error * np.sqrt(both), test.degrees_of_freedom / both
+            )
+            return first, second, self._beyond(test, of_the_fit[first, second])
 
-    def _test(
-        self, correlations: Correlations, rows: slice, margins: NDArray
-    ) -> tuple[Indices, Indices, NDArray]:
-        band, first = np.nonzero(np.tril(correlations.screen(rows), rows.start - 1) > _LEAST_T)
-        second = band + rows.start
-        test, crowding = (
-            correlations.test(first, second),
-            self._crowding[first] * self._crowding[second],
-        )
-        test = StudentTest(
-            test.estimate, test.error * np.sqrt(crowding), test.degrees_of_freedom / crowding
-        )
-        return first, second, _beyond(test, margins[first, second])
+        return found.entries(normalized=True)[0], test_rows
 
 
 class Inverse(CrossCorrelation):
     """The inverse of the covariance ⟨Δr_i · Δr_j⟩ / 3: the springs of a Gaussian network model."""
 
-    measure = "in 1/Å²"
+    measure, inverts = "in 1/Å²", True
 
     def values(self, frames: NDArray) -> NDArray:
-        return self._inverted([frames]).covariance
-
-    def _inverted(self, replicates: Sequence[NDArray]) -> Moments:
-        """A fit takes out the shift of the whole. Here that shift is left free instead."""
-        moments = self._moments(replicates)
-        covariance = moments.covariance
-        free = covariance.trace() / len(covariance)
-        raised = covariance.diagonal() * matrices.ridge(len(covariance), moments.frames // 3)
-        covariance += free
-        covariance[np.diag_indices_from(covariance)] += raised
-        if not matrices.invert(covariance):
-            covariance[:] = matrices.pseudo_inverse(covariance)
-        sums = covariance.sum(axis=1)
-        covariance -= np.outer(sums, sums / sums.sum())
-        return moments
-
-    def _correlations(self, replicates: Sequence[NDArray]) -> tuple[Correlations, NDArray, NDArray]:
-        moments = self._inverted(replicates)
-        found = Correlations(moments, inverted=True, inflation=self.angles.series.inflation)
-        # What is taken out of all residues alike couples each pair by its share of their stiffness.
-        stiffness = moments.covariance.diagonal()
-        share = np.sqrt(
-            leverages(self._mean, np.arange(len(stiffness))) * stiffness / stiffness.mean()
-        )
-        return found, found.entries(normalized=True)[0], np.outer(share, share)
+        moments = _by_axes([frames])
+        return _invert(moments.covariance, moments.frames)
 
 
 class LinearInformation(Positions):
@@ -184,36 +152,27 @@ class LinearInformation(Positions):
     measure = "nats"
 
     def values(self, frames: NDArray) -> NDArray:
-        return gaussian.point_information(self._moments([frames]).covariance)
+        return gaussian.point_information(_by_coordinates([frames]).covariance)
 
     def shown(self, values: NDArray) -> NDArray:
         return gaussian.generalized_correlation(values)
 
-    def _moments(self, replicates: Sequence[NDArray]) -> Moments:
-        """Of x, y and z of one residue after another."""
-        moments = _pooled([run.reshape(len(run), -1) for run in replicates])
-        return moments.take(np.arange(len(moments.covariance)).reshape(3, -1).T.ravel())
-
-    def _correlations(self, replicates: Sequence[NDArray]) -> tuple[Correlations, NDArray, NDArray]:
-        moments = self._moments(replicates)
-        estimate = self.shown(gaussian.point_information(moments.covariance))
+    def _testing(self, replicates: Sequence[NDArray]) -> tuple[NDArray, RowTest]:
+        moments = _by_coordinates(replicates)
+        of_the_fit = self._fit_coupling(moments.covariance.diagonal().reshape(-1, 3).mean(axis=1))
         found = Correlations(moments, inverted=False, inflation=self.angles.series.inflation)
-        variances = moments.covariance.diagonal().reshape(-1, 3).mean(axis=1)
-        return found, estimate, self._margins(variances) * np.outer(*[self._crowding] * 2)
 
-    def _test(
-        self, correlations: Correlations, rows: slice, margins: NDArray
-    ) -> tuple[Indices, Indices, NDArray]:
-        """The clearest of a pair's nine correlations, by Bonferroni's bound."""
-        bounds = correlations.screen(slice(3 * rows.start, 3 * rows.stop))
-        bounds = bounds.reshape(-1, 3, rows.stop, 3).swapaxes(1, 2).reshape(-1, rows.stop, 9)
-        band, first = np.nonzero(np.tril(bounds.max(axis=2), rows.start - 1) > _LEAST_T)
-        second, (later, earlier) = (
-            band + rows.start,
-            np.divmod(bounds[band, first].argmax(axis=1), 3),
-        )
-        test = correlations.test(3 * first + earlier, 3 * second + later)
-        return first, second, np.minimum(1, 9 * _beyond(test, margins[first, second]))
+        def test_rows(rows: slice) -> tuple[Indices, Indices, NDArray]:
+            """The clearest of a pair's nine correlations, by Bonferroni's bound."""
+            bounds = found.screen(slice(3 * rows.start, 3 * rows.stop))
+            bounds = bounds.reshape(-1, 3, rows.stop, 3).swapaxes(1, 2).reshape(-1, rows.stop, 9)
+            band, first = np.nonzero(np.tril(bounds.max(axis=2), rows.start - 1) > _LEAST_T)
+            later, earlier = np.divmod(bounds[band, first].argmax(axis=1), 3)
+            pairs = 3 * first + earlier, 3 * (band + rows.start) + later
+            p = self._beyond(found.test(*pairs), of_the_fit.of_coordinates(*pairs))
+            return first, band + rows.start, np.minimum(1, 9 * p)
+
+        return self.shown(gaussian.point_information(moments.covariance)), test_rows
 
 
 class NeighbourInformation(LinearInformation):
@@ -237,6 +196,16 @@ class NeighbourInformation(LinearInformation):
         return information
 
 
+def _by_axes(replicates: Sequence[NDArray]) -> Moments:
+    return _pooled([run[:, axis] for run in replicates for axis in range(3)])
+
+
+def _by_coordinates(replicates: Sequence[NDArray]) -> Moments:
+    """Of x, y and z of one residue after another."""
+    moments = _pooled([run.reshape(len(run), -1) for run in replicates])
+    return moments.take(np.arange(len(moments.covariance)).reshape(3, -1).T.ravel())
+
+
 def _pooled(parts: Sequence[NDArray]) -> Moments:
     """Of frames × coordinates, each part about its own mean."""
     size = parts[0].shape[1]
@@ -246,6 +215,14 @@ def _pooled(parts: Sequence[NDArray]) -> Moments:
     return pool.moments()
 
 
-def _beyond(test: StudentTest, margins: NDArray) -> NDArray[np.float64]:
-    """The p-values that the true magnitudes are no more than these."""
-    return replace(test, estimate=np.maximum(0, np.abs(test.estimate) - margins)).p_values
+def _invert(covariance: Matrix, values: int) -> Matrix:
+    """In place, from three `values` a frame. The shift of the whole, which a fit takes out, is
+    left free."""
+    raised = covariance.diagonal() * matrices.ridge(len(covariance), values // 3)
+    covariance += covariance.diagonal().mean()
+    covariance[np.diag_indices_from(covariance)] += raised
+    if not matrices.invert(covariance):
+        covariance[:] = matrices.pseudo_inverse(covariance)
+    sums = covariance.sum(axis=1)
+    covariance -= np.outer(sums, sums / sums.sum())
+    return covariance

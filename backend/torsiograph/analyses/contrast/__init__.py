@@ -1,0 +1,1 @@
+"""Networks of one protein, side by side over its contact map."""
