@@ -29,6 +29,8 @@ def of_paths(paths: Paths) -> Iterator[str]:
             trust = f"It comes back in {support} of {samples} {paths.sample_name(state)}"
             trust += "." if 2 * support > samples else ", so it may be the best by chance."
         yield Message(f"{opening} best route is ", route, f". {trust}")
+    if "contact" in paths.tables["residue_edges"]:
+        yield "A step to or from the ligand may only mean that it touches that residue."
     if names:
         yield _changed(paths, "usage_change", "more routes pass ", "fewer routes pass ")
 
