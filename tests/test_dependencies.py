@@ -8,8 +8,6 @@ from importlib.metadata import packages_distributions
 
 from tests.support.data import ROOT
 
-# The report embeds this package's JavaScript, and imports none of its Python.
-READ_AS_DATA = {"plotly"}
 NOT_FOR_USERS = ("benchmark", "test")
 
 
@@ -34,4 +32,4 @@ def test_imports_and_dependencies_agree():
     packages = set(imported_packages()) - sys.stdlib_module_names - {"torsiograph"}
     providers = packages_distributions()
     used = {normalized(providers.get(package, [package])[0]) for package in packages}
-    assert used | READ_AS_DATA == set(map(normalized, declared))
+    assert used == set(map(normalized, declared))

@@ -8,6 +8,7 @@ import pytest
 import torsiograph as tg
 from tests.support import data
 from tests.support.backends import PROGRAM, serving
+from tests.support.pages import unpacked
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def test_it_reaches_the_shell_and_the_report(installed, tmp_path):
         "circular standard deviation",
         "each residue swings",
     ):
-        assert words in page
+        assert words in page + unpacked(page)
 
 
 def test_it_reaches_the_server(installed, tmp_path):

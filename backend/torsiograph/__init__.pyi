@@ -51,6 +51,7 @@ from .operations.declaring import Outcome as Outcome
 from .operations.declaring import operation as operation
 from .operations.options import Destination as Destination
 from .presenting.checks import Check as Check
+from .presenting.report.notebook import View as View
 from .presenting.scene import Scene as Scene
 from .runtime.parallel import using as using
 from .server.client import Client as Client

@@ -38,7 +38,7 @@ def renamed(network):
         replace(residue, chain=FORMULA, name=MARKUP) for residue in angles.protein.residues
     )
     protein = replace(angles.protein, residues=residues)
-    inputs = {"topology": "<img src=x>.pdb", "replicates": [MARKUP] * 3}
+    inputs = {"topology": "<img src=x>.pdb", "replicates": [f"{MARKUP}.xtc"] * 3}
     return tg.network(
         tg.Angles.assemble(protein, angles.replicates, inputs=inputs, settings=angles.settings)
     )

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from torsiograph.presenting.report.notebook import View
+
 
 class Result(Presentable[Meta]):
     """What an analysis gives: a read-only image of a result folder.
@@ -134,6 +136,31 @@ class Result(Presentable[Meta]):
         >>> tg.hubs(tg.load("oxidized")).plot(select="A:10-25", size=(5, 6)).savefig("hubs.svg")
         """
         return gallery.plot(self, name, select, size, ax)
+
+    def view(self, column: str | None = None, *, height: int = 560, **edges: Any) -> "View":
+        """The report's 3D view, for a notebook.
+
+        Parameters
+        ----------
+        column : str, optional
+            Of the table `residues`, to colour by at first.
+        height : int
+            In pixels.
+        **edges
+            The filters of `Network.edges`, for the edges that show at first.
+
+        Returns
+        -------
+        View
+
+        Examples
+        --------
+        >>> tg.load("oxidized").view("strength", top=10, kinds="chi1-chi1").height
+        560
+        """
+        from torsiograph.presenting.report.notebook import view_of
+
+        return view_of(self, column, height, EdgeFilter(**edges))
 
     def report(self, file: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
         """Write one HTML file that shows the result and needs no connection.

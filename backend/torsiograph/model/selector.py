@@ -164,7 +164,7 @@ class Selector:
     def _by_name(self) -> dict[str, list[int]]:
         found = defaultdict(list)
         for index, residue in enumerate(self._residues):
-            for name in _ways_to_write(residue):
+            for name in ways_to_write(residue):
                 found[name].append(index)
         return found
 
@@ -180,7 +180,7 @@ def _ambiguous(text: str, fitting: str) -> SelectionError:
     return error
 
 
-def _ways_to_write(residue: Residue) -> set[str]:
+def ways_to_write(residue: Residue) -> set[str]:
     names = ["", residue.name]
     if residue.is_amino_acid:
         names += [residue.code, THREE_LETTERS[residue.code]]

@@ -1,8 +1,10 @@
 import pytest
 
+import torsiograph as tg
+
 OFFLINE = (
     "--disable-background-networking --disable-component-update --disable-quic --disable-sync "
-    "--no-first-run --use-angle=swiftshader --enable-unsafe-swiftshader"
+    "--no-first-run"
 )
 
 
@@ -14,23 +16,38 @@ def browser(program):
         yield playwright.chromium.launch(executable_path=program("chromium"), args=OFFLINE.split())
 
 
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a result's report with no network. An error or a request fails the test."""
-    context = browser.new_context(offline=True, viewport={"width": 1100, "height": 1100})
-    context.set_default_timeout(120_000)
-    page, file, faults = context.new_page(), tmp_path / "report.html", []
-    local = (file.as_uri(), "data:", "blob:")
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+@pytest.fixture(scope="session")
+def written(tmp_path_factory):
+    """The file of a result's report, which is made once."""
+    files = {}
 
-    def open_report(result):
-        page.goto(result.report(file).as_uri())
-        if result.protein.structure is not None:
-            page.wait_for_selector("#view canvas")
+    def write(result):
+        if result not in files:
+            files[result] = result.report(tmp_path_factory.mktemp("report") / "report.html")
+        return files[result]
+
+    return write
+
+
+@pytest.fixture
+def show(browser, written):
+    """Opens a result's report, or a file, with no network. An error or a request fails the test."""
+    contexts, faults = [], []
+
+    def open_report(result, **device):
+        file = written(result) if isinstance(result, tg.Result) else result
+        device.setdefault("viewport", {"width": 1100, "height": 900})
+        contexts.append(browser.new_context(offline=True, reduced_motion="reduce", **device))
+        contexts[-1].set_default_timeout(60_000)
+        page, local = contexts[-1].new_page(), (file.as_uri(), "data:", "blob:")
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
+        page.goto(file.as_uri())
+        (page.frames[-1]).wait_for_selector("body.ready")
         return page
 
     yield open_report
-    context.close()
+    for context in contexts:
+        context.close()
     assert not faults

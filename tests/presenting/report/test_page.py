@@ -1,10 +1,16 @@
 import base64
+import re
+import shutil
 
+import numpy as np
 import pytest
 
 import torsiograph as tg
+from tests.support.data import example
+from tests.support.pages import pixels, unpacked
 from torsiograph.cli import main
-from torsiograph.presenting.report.page import verdict
+from torsiograph.presenting.methods.text import methods
+from torsiograph.presenting.report.sentences import verdict
 from validation import planted
 
 
@@ -13,7 +19,7 @@ def test_the_command_reuses_figures_and_replaces_only_its_own_report(oxidized, t
     for _ in range(2):
         assert main(["report", str(folder)]) == 0
     assert str(folder / "report.html") in capsys.readouterr().out
-    figure = base64.b64encode((folder / "figures" / "centralities.png").read_bytes())
+    figure = base64.b64encode((folder / "figures" / "centralities.svg").read_bytes())
     assert figure in (folder / "report.html").read_bytes()
     mine = tmp_path / "mine.html"
     mine.write_text("mine")
@@ -44,3 +50,54 @@ def test_pooled_results_have_a_report(tmp_path):
     each = (tg.information(planted.angles(44, [planted.pathway()], seed=seed)) for seed in (0, 1))
     page = tg.pool(*each).report(tmp_path / "pooled.html").read_text(encoding="utf-8")
     assert "pooled rows have enough frames" in page and "circular shifts" in page
+
+
+def test_a_comparison_is_as_poor_as_its_worst_state():
+    runs = [planted.angles(44, [planted.pathway()] * 3, 2000, seed=seed) for seed in (0, 1)]
+    good = [tg.network(angles, matrix="covariance") for angles in runs]
+    short = tg.network(planted.angles(44, [planted.pathway()], 60, seed=2), matrix="covariance")
+    said = verdict(tg.compare(*good, short, names=["first", "second", "short"]))
+    assert said["grade"] == "poor" and not any(check.passed for check in said["checks"])
+
+
+def test_a_report_has_names_and_no_folders(tmp_path):
+    home, (topology, runs) = tmp_path / "secret-project", example("reduced")
+    copies = [home / f"run{number}" / "md.xtc" for number in (1, 2)]
+    for run, copy in zip(runs, copies, strict=False):
+        copy.parent.mkdir(parents=True)
+        shutil.copy(run, copy)
+    np.save(weights := home / "weights.npy", np.linspace(1, 2, 700))
+    angles = tg.read_angles(
+        shutil.copy(topology, home), copies, select="A:10-21", weights=[weights] * 2
+    )
+    page = tg.conformations(angles).report(tmp_path / "report.html").read_text("utf-8")
+    figures = map(base64.b64decode, re.findall(r'base64,(.*?)"', page))
+    for text in page, unpacked(page), b"".join(figures).decode():
+        assert "run1/md.xtc" in text and "secret-project" not in text
+
+
+@pytest.mark.parametrize("kind", ["angles", "information", "segments", "binning", "conformations"])
+def test_every_kind_has_a_page(kind, show, oxidized):
+    short = tg.read_angles(oxidized, select="A:44-56", stride=3)
+    result = short if kind == "angles" else getattr(tg, kind)(short)
+    page = show(result)
+    said = page.locator("#findings li").all_text_contents()
+    sampling = result.summary.get("sampling")
+    assert said == [each for each in result.findings if each != sampling] + result.notes
+    assert not sampling or sampling in page.locator("#sampling li").all_text_contents()
+    assert page.text_content("#answer p").strip() == " ".join(
+        map(result.protein.residues.worded, result.answer())
+    )
+    assert (pixels(page) < 230).any(axis=2).sum() > 5000
+    widths = page.locator("figure img").evaluate_all("(all) => all.map((img) => img.naturalWidth)")
+    assert len(widths) == len(result.figures()) and all(widths)
+    assert page.locator("#tabs button").count()
+    assert page.locator("#methods li").count() == len(methods(result).references)
+
+
+def test_with_no_coordinates_a_figure_is_the_opening_picture(show):
+    page = show(tg.network(planted.angles(44, [planted.pathway()])))
+    assert not page.locator("#view").count() and page.locator("#table tbody tr").count() == 15
+    figure = page.locator("#answer + section figure")
+    figure.get_by_role("button", name="Enlarge").press("Enter")
+    assert figure.locator("img").bounding_box()["width"] > 1000

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.network.agreement import HEADLINE_BLOCKS, Agreement
-from torsiograph.analyses.network.estimators import ESTIMATORS, MatrixKind
+from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator, MatrixKind
 from torsiograph.analyses.network.result import Network
 from torsiograph.model.tables import Table, from_rows
 from torsiograph.numerics.arrays import Indices, Matrix
@@ -31,11 +31,14 @@ def independent_runs(network: Network) -> list[Turns]:
     return runs if len(runs) > 1 else np.array_split(runs[0], 2)
 
 
+def estimator_like(network: Network, kind: MatrixKind) -> Estimator:
+    return ESTIMATORS[kind](network.protein, network.meta.settings["estimator"])
+
+
 def refit(
-    network: Network, run: Turns, kind: MatrixKind, moments: Moments | None = None
+    network: Network, run: Turns, estimator: Estimator, moments: Moments | None = None
 ) -> tuple[Matrix, str]:
-    """A matrix of some frames, by the network's settings, and the name of its estimator."""
-    estimator = ESTIMATORS[kind](network.protein, network.meta.settings["estimator"])
+    """A matrix of some frames, and the name of how it was estimated."""
     series = network.angles.series.over(run)
     fit = estimator.fit(series, moments or Moments.of(run, series.folded))
     return fit.matrix, estimator.name(fit.plain_share)
@@ -90,7 +93,7 @@ class IndependentRuns:
             if _is_stored(network, kind):
                 found: NDArray = network.replicate_matrices[number]
             else:
-                found = refit(network, run, kind, moments().copy())[0]
+                found = refit(network, run, estimator_like(network, kind), moments().copy())[0]
             if number < 2:
                 self._blocks[number, kind] = found[np.ix_(shown, shown)].astype(np.float32)
             yield found
@@ -105,6 +108,7 @@ def convergence_table(network: Network) -> Table:
     longest, size = min(map(len, runs)), len(network.protein.nodes)
     lengths = sorted({max(4, longest >> halvings) for halvings in range(_LENGTHS)})
     below, rows = np.tri(size, k=-1, dtype=bool), []
+    fitting = estimator_like(network, kind)  # one for all, as its prior takes long to set up
     for frames in progress.track(lengths, "Convergence", len(lengths)):
         agreement, entries = Agreement(network.protein.nodes), []
         for number, run in enumerate(runs):
@@ -112,7 +116,7 @@ def convergence_table(network: Network) -> Table:
                 matrix: NDArray = network.replicate_matrices[number]
                 estimator = network.meta.estimator
             else:
-                matrix, estimator = refit(network, run[:frames], kind)
+                matrix, estimator = refit(network, run[:frames], fitting)
             agreement.add(kind, matrix)
             values = matrix[below].astype(np.float32)
             values -= values.mean()
