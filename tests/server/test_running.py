@@ -1,4 +1,5 @@
 import io
+import shutil
 
 import mdtraj
 import numpy as np
@@ -191,3 +192,15 @@ def test_a_viewers_frames_take_weights(client, tmp_path, for_the_structure):
     request = {"arguments": {"weights": ["mask.txt"]}, "frames": frames, "directory": tmp_path}
     angles = tg.load(client.request("run", operation="angles", **request).body["data"]["result"])
     np.testing.assert_array_equal(angles.frame_numbers[0], np.flatnonzero(mask))
+
+
+def test_results_of_namesake_files_go_by_their_folders(client, tmp_path):
+    topology, runs = data.example("oxidized")
+    names = []
+    for state in "wild", "mutant", "wild":
+        (tmp_path / state).mkdir(exist_ok=True)
+        file = shutil.copy(topology, tmp_path / state / "md.pdb")
+        arguments = {"topology": file, "trajectories": runs[:1], "stop": 20, "no_figures": True}
+        answer = client.request("run", operation="angles", arguments=arguments, directory=tmp_path)
+        names.append(answer.body["data"]["result"].rpartition("/")[2])
+    assert names == ["md-angles", "mutant-md-angles", "md-angles-2"]

@@ -12,8 +12,8 @@ DIVERGING = (LESS, "#EF8A62", "#F7F7F7", "#67A9CF", MORE)
 SEQUENTIAL = ("#F7F7F7", "#FDD49E", "#FC8D59", "#D7301F", "#7F0000")
 # On a protein, residues have red, blue and purple, and edges stay clear of these.
 ON_PROTEIN = ("#E7E1EF", "#D4B9DA", "#DF65B0", "#CE1256", "#7A0177")
-STRONGER, WEAKER, PLAIN_EDGE = "#018571", "#A6611A", "#5F7F8F"
-EDITED, CHOSEN, NODE = "#E8D820", "#00D5E8", "#8C8C8C"
+STRONGER, WEAKER, PLAIN_EDGE = "#018571", "#CC8400", "#5F7F8F"
+EDITED, CHOSEN, NODE = "#F5EC42", "#00D5E8", "#8C8C8C"
 # For categories beyond those that have a colour of their own.
 FURTHER = "#6B4F3A"
 # The states a and b, which stand out from both scales, on black and on white.

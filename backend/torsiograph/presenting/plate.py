@@ -9,7 +9,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.patheffects import withStroke
+from matplotlib.patheffects import Stroke
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw
 
@@ -133,12 +133,10 @@ class _Writer:
             marker.line((x, y, at.real, at.imag), fill=255, width=max(1, round(em / 4)))
             end = np.clip((x, y), *np.reshape(_bounds(at, half), (2, 2)))
             self._axes.plot((x, end[0]), (y, end[1]), color=self._ink, lw=self._points / 20)
-            halo = withStroke(
-                linewidth=self._points / 5, foreground=np.divide(self._background, 255)
-            )
-            self._write(
-                (at.real, at.imag), text, _NAME_SIZE, ha="center", va="center", path_effects=[halo]
-            )
+            halo = Stroke(linewidth=self._points / 5, foreground=np.divide(self._background, 255))
+            for effects in [halo], []:  # with an effect, a name would be no text in a PDF or SVG
+                style = {"ha": "center", "va": "center", "path_effects": effects}
+                self._write((at.real, at.imag), text, _NAME_SIZE, **style)
 
     def _write(self, at: tuple[float, float], words: str, size: float, **style: Any) -> None:
         self._axes.text(

@@ -53,7 +53,8 @@ def follow(aspect: float | None = None) -> None:
     if aspect is None and state["placed_for"] == (view, width, height):
         return
     state["placed_for"], aspect = (view, width, height), aspect or width / max(1, height)
-    depth = view[15] + 0.02 * (view[16] - view[15])
+    front = max(view[15], 1.0, view[16] / 100)  # PyMOL comes no nearer, whatever it was asked
+    depth = front + 0.02 * (view[16] - front)
     top = half_height(depth)
     across, down = state["size"]
     letter = 2 * top / max(_VIEW_HEIGHT, down + 2 * _MARGIN, (across + _MARGIN) / aspect)

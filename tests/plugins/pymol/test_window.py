@@ -1,5 +1,6 @@
 """The real menu and panel. Only the file dialogs are answered for the user."""
 
+import shutil
 import time
 from pathlib import Path
 
@@ -248,3 +249,69 @@ def test_each_site_gets_only_its_own_pick(shown):
         shown("field.button.click()")
         assert shown.until("field.value()") == f"A:{residue}"
     shown("field.editor.clear()")
+
+
+CONTROLS = """
+tab = panel.edges
+[box.currentText() for box in (tab.result, tab.molecule, tab.column)] + [
+    tab.table.model().rowCount(), panel.verdict.text(), tab.count.text()
+]"""
+
+
+def test_the_panel_says_what_is_shown(shown, tmp_path):
+    wanted = ["oxidized (network)", "bpti", "strength", 7]
+    wanted += ["oxidized: the sampling is partly enough.", "7 pairs of residues, 8 or more apart"]
+    shown("cmd.tg_draw(7); cmd.tg_color(); cmd.save(file)", file=tmp_path / "saved.pse")
+    shown("cmd.reinitialize(); __import__('pymol').session.torsiograph.clear()")
+    shown.until("panel.edges.table.model().rowCount() == 0 and not panel.verdict.text()")
+    shown("cmd.load(file)")
+    shown.until(f"{CONTROLS} == wanted", wanted=wanted)
+
+    colors = shown("cmd.load(pdb, 'a_copy'); atoms('bpti', 'color')")
+    own = shown(
+        "cmd.order('a_copy bpti'); cmd.set_name('bpti', 'renamed'); atoms('a_copy', 'color')"
+    )
+    shown.until(f"{CONTROLS} == wanted", wanted=[wanted[0], "renamed", *wanted[2:]])
+
+    shown("tab.molecule.setCurrentText('a_copy'); tab.molecule.activated.emit(0)")
+    shown.until(f"{IDLE} and atoms('a_copy', 'color') == colors", colors=colors)
+    shown.until(f"{CONTROLS} == wanted", wanted=[wanted[0], "a_copy", *wanted[2:]])
+    assert not shown("cmd.count_atoms('renamed and rep labels')") and own != colors
+
+
+def test_changed_dihedrals_have_a_table_whose_rows_show_them(shown, turned):
+    shown("cmd.tg_load(folder); tab = panel.edges", folder=turned)
+    shown.until("tab.listing.findText('Changed dihedrals') > 0")
+    assert "weight" not in shown("tab.count.text()")
+    shown("tab.listing.setCurrentText('Changed dihedrals'); tab.listing.activated.emit(0)")
+    try:
+        shown.until(
+            "tab.table.model().rowCount() and tab.table.model().index(0, 0).data() == 'Phe22 χ1'"
+        )
+        shown("tab.table.selectRow(0)")
+        assert shown.until("atoms('?tg_chosen and name CA', 'resv')") == [22]
+    finally:
+        shown("tab.listing.setCurrentIndex(0)")
+
+
+def test_forms_offer_earlier_files_and_results(shown, results, tmp_path):
+    namesake = shutil.copytree(results / "oxidized", tmp_path / "mutant" / "oxidized")
+    shown("cmd.tg_load(folder); panel.compute._forms.clear()", folder=namesake)
+    shown("fire('Compare states…')")
+    shown.until("panel.compute.start.isEnabled()")
+    shown("fields = panel.compute.form.fields; menu = fields['more'].recent")
+    assert shown("fields['result_a'].value(), fields['result_b'].value()") == [
+        str(results / "oxidized"),
+        str(namesake),
+    ]
+    assert shown("menu.aboutToShow.emit(); menu.actions()[0].text()") == "mutant/oxidized (network)"
+    assert shown("menu.actions()[0].trigger(); fields['more'].value()") == [str(namesake)]
+    shown("fire('Angles…')")
+    shown.until("panel.compute.start.isEnabled()")
+    shown(
+        "panel.compute.form.fields['topology'].editor.setText(pdb); _ = panel.compute.form.work()"
+    )
+    shown("fire('Binning…')")
+    shown.until("panel.compute.start.isEnabled()")
+    assert shown("panel.compute.form.fields['topology'].value()") == str(PDB)
+    shown("panel.compute._forms.clear()")

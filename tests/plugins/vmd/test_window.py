@@ -155,9 +155,82 @@ def test_a_file_of_weights_for_each_trajectory(vmd_window, tmp_path):
     assert tg.load(status(vmd_window).partition("Saved in ")[2]).meta.replicates == [300, 400]
 
 
-def test_the_findings_have_no_letter_that_the_fonts_lack(vmd_window, turned):
-    vmd_window("torsiograph load", turned)
-    shown = vmd_window(f"{RESULT}.words get 1.0 end")
-    symbol = re.search(r"Phe22 (χ|chi)1 goes from g\+", shown)[1]
-    width = float(vmd_window("font measure TkDefaultFont", symbol))
-    assert width <= 1.5 * len(symbol) * float(vmd_window("font measure TkDefaultFont x"))
+# Every text of the window and the console that has a letter for which Tk would print a code.
+ILLEGIBLE = r"""
+proc texts {widget} {
+    set found {}
+    catch {lappend found [$widget cget -text]}
+    catch {lappend found [$widget cget -values]}
+    if {[winfo class $widget] eq "Text"} {lappend found [$widget get 1.0 end]}
+    if {[winfo class $widget] eq "Treeview"} {
+        foreach column [$widget cget -columns] {lappend found [$widget heading $column -text]}
+        foreach row [$widget children {}] {lappend found [$widget item $row -values]}
+    }
+    foreach child [winfo children $widget] {lappend found {*}[texts $child]}
+    return $found
+}
+set all [join [concat [texts .torsiograph] [texts $::tkcon::PRIV(console)]]]
+set lacking {}
+foreach letter [regexp -all -inline {[^\u0000-\u007f]} $all] {
+    if {[font measure TkDefaultFont $letter] > 3 * [font measure TkDefaultFont x]} {
+        lappend lacking $letter
+    }
+}
+set lacking"""
+
+
+def choose(vmd, box, label):
+    vmd(f"{box} set {words(label)}; event generate {box} <<ComboboxSelected>>; update")
+
+
+def test_no_text_has_a_letter_that_the_fonts_lack(vmd_window, turned):
+    vmd = vmd_window
+    vmd("menu tkcon on; display update ui; update; torsiograph load", turned)
+    vmd("torsiograph draw -top 20; .torsiograph.tabs.disulfides.find.list invoke")
+    assert not vmd(ILLEGIBLE)
+    assert re.search(r"Phe22 (χ|chi)1 goes from g\+", vmd("set all"))
+    assert re.search("S[–-]S", vmd("set all"))
+    choose(vmd, f"{EDGES}.listing", "Changed dihedrals")
+    assert re.search("Phe22 (χ|chi)1", vmd(f"{TABLE} item row0 -values"))
+    for title in vmd.list(f"{COMPUTE}.run.operation cget -values"):
+        choose(vmd, f"{COMPUTE}.run.operation", title)
+        assert not vmd(ILLEGIBLE), title
+    choose(vmd, f"{EDGES}.listing", "Edges that are drawn")
+
+
+def test_the_controls_follow_the_console_and_move_the_picture(opened, results):
+    def controls():
+        names = "result", "molecule", "column", "kinds"
+        return [opened(f"{EDGES}.{name} get") for name in names]
+
+    first, second = opened("molinfo top"), opened.load(TOPOLOGY)
+    opened("torsiograph draw -top 7 -kinds backbone; torsiograph color strength")
+    assert controls()[1:] == [f"{first}: oxidized.pdb", "strength", "backbone"]
+    assert opened(".torsiograph.verdict cget -text") == "oxidized: the sampling is partly enough."
+    label = controls()[0]
+    opened(f"eval [{EDGES}.molecule cget -postcommand]")
+    choose(opened, f"{EDGES}.molecule", f"{second}: oxidized.pdb")
+    assert controls() == [label, f"{second}: oxidized.pdb", "strength", "backbone"]
+    assert len(opened.cylinders()) == 7 and opened.names().count("tg_edges") == 1
+    opened("torsiograph load", results / "reduced")
+    assert controls()[2] == "nothing"
+    choose(opened, f"{EDGES}.result", label)
+    assert opened("dict get [torsiograph info] name") == "oxidized"
+
+
+def test_sites_are_picked_and_further_states_are_added(opened, results):
+    choose(opened, f"{COMPUTE}.run.operation", "Paths")
+    for site, number in ("from_", 14), ("to", 55):
+        opened(f"""set vmd_pick_mol [molinfo top]
+            set vmd_pick_atom [[atomselect top {{resid {number} and name CA}}] list]""")
+        opened(f"{COMPUTE}.run.form.{site}_picked invoke")
+        assert opened(f"{COMPUTE}.run.form.{site} get") == f"A:{number}"
+        fill(opened, f"{COMPUTE}.run.form.{site}", "")
+    choose(opened, f"{COMPUTE}.run.operation", "Compare states")
+    folders = [str(results / name) for name in ("reduced", "oxidized")]
+    for folder in folders:
+        opened(f"proc tk_chooseDirectory args {{set ::asked $args; return {words(folder)}}}")
+        opened(f"{COMPUTE}.run.form.more_browse invoke")
+    assert opened.list(f"{COMPUTE}.run.form.more get") == folders
+    assert opened("dict get $::asked -initialdir") == str(results)
+    fill(opened, f"{COMPUTE}.run.form.more", "")
