@@ -112,3 +112,16 @@ def test_tables_lead_with_names_and_the_column_that_matters(oxidized):
     assert [f"A:{each + 1}" for each in listed.residues[0]] == paths.routes[0]
     strengths = [row[1] for row in listings.of_table(oxidized, "residues").rows]
     assert strengths == sorted(strengths, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("features", "matrix", "said"),
+    [("contacts", None, "Occupancy"), ("positions", "correlation", "negative")],
+)
+def test_networks_of_whole_residues_are_drawn_too(features, matrix, said):
+    topology, runs = data.example("oxidized")
+    network = tg.network(tg.read_angles(topology, runs[:1]), features=features, matrix=matrix)
+    shown = picture(network)
+    assert said in words(shown) and len(shown.cylinders) >= 20
+    edges = network.scene(EdgeFilter()).edges
+    assert listings.of_edges(network.protein, edges).rows[0][0] in network.protein.residues.spoken

@@ -98,7 +98,7 @@ def _cells(column: NDArray) -> list:
 
 def _with_kinds(protein: Protein, ids: NDArray, kinds: NDArray | None) -> NDArray[np.str_]:
     names, symbols = protein.residues.spoken_of(ids), protein.nodes.symbols
-    if kinds is None:
+    if kinds is None or protein.nodes.are_residues:
         return names
     pairs = zip(names.tolist(), kinds.tolist(), strict=True)
     return np.array([f"{name} {symbols.get(kind, '')}".rstrip() for name, kind in pairs], str)

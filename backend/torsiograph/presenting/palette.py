@@ -13,7 +13,7 @@ SEQUENTIAL = ("#F7F7F7", "#FDD49E", "#FC8D59", "#D7301F", "#7F0000")
 # On a protein, residues have red, blue and purple, and edges stay clear of these.
 ON_PROTEIN = ("#E7E1EF", "#D4B9DA", "#DF65B0", "#CE1256", "#7A0177")
 STRONGER, WEAKER, PLAIN_EDGE = "#018571", "#CC8400", "#5F7F8F"
-EDITED, CHOSEN, NODE = "#F5EC42", "#00D5E8", "#8C8C8C"
+EDITED, CHOSEN, NODE, PLAIN_CHAIN = "#F5EC42", "#00D5E8", "#8C8C8C", "#E4E4E4"
 # For categories beyond those that have a colour of their own.
 FURTHER = "#6B4F3A"
 # The states a and b, which stand out from both scales, on black and on white.

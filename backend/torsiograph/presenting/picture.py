@@ -93,7 +93,8 @@ def composed(
     if span and len(cylinders.sizes):
         cylinders = replace(cylinders, radii=radii_for(cylinders.sizes, span))
     names = {**first.names, **last.names, **first.names}
-    if not last.residue_colors or (first is not last and not last.names):
+    stand_out = (cylinders.sizes == cylinders.sizes.max(initial=0)).sum() <= MOST_NAMES
+    if stand_out and (not last.residue_colors or (first is not last and not last.names)):
         sure = cylinders.residues[cylinders.colors != palette.NEUTRAL][:MOST_NAMES]
         names = {**names, **named(protein, sure.flat), **names}
     names = dict(islice(names.items(), MOST_NAMES))

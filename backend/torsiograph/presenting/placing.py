@@ -60,7 +60,7 @@ def placed(picture: Picture, target: Target) -> dict[str, Any]:
             if anchors[residue] >= 0
         ],
         "colors": _colored_atoms(picture.residue_colors, target),
-        "backbone": {"atoms": target.index[anchors[anchors >= 0]], "color": palette.NEUTRAL},
+        "backbone": {"atoms": target.index[anchors[anchors >= 0]], "color": palette.PLAIN_CHAIN},
         "lettering": lettered(layout),
         "layout": msgspec.json.encode(layout).decode(),
     }

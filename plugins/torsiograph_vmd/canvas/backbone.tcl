@@ -3,7 +3,7 @@
 
 namespace eval ::torsiograph::backbone {
     namespace path ::torsiograph
-    variable STYLE {NewCartoon 0.17 12 3.4 0}
+    variable STYLE {NewCartoon 0.13 12 3.4 0}
 }
 
 # Atomselect text for the chains that hold these atoms.
@@ -22,8 +22,11 @@ proc ::torsiograph::backbone::copy {molecule chains} {
         building::from_atoms tg_nodes [$atoms get $::torsiograph::building::COLUMNS]
     }]
     if {[$atoms num]} {
-        [atomselect $copy all] set structure [$atoms get structure]
+        if {[[atomselect $copy protein] num]} {
+            [atomselect $copy all] set structure [$atoms get structure]
+        }
         building::add_style $copy all $STYLE Beta
+        mol modmaterial 0 $copy AOChalky ;# with no highlights, it stays in the background
     }
     return [list $copy $atoms]
 }

@@ -4,9 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from torsiograph.analyses.network.estimators import ESTIMATORS
 from torsiograph.analyses.network.result import Network
-from torsiograph.model.edges import EdgeFilter, joins_nodes
+from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.nodes import BACKBONE, OF_GLYCAN, OF_LIGAND
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table
@@ -50,12 +49,12 @@ def draw(network: Network, wanted: EdgeFilter) -> Scene:
     if not network.tests:
         title += ", untested"
     elif not chosen.any():
-        title = "No such coupling is significant"
+        title = f"No significant {pairs_in_words(0, filled.separation).removeprefix('0 ')}"
     return Scene(
         Legend(
             title,
             tuple(classes[index] for index in np.unique(chosen)[::-1]),
-            width=ESTIMATORS[network.matrix_kind].label.replace("|", ""),
+            width=network.weight_label.replace("|", ""),
         ),
         cylinders_for(protein, edges, edges["weight"], [classes[index][1] for index in chosen]),
         edges,
@@ -65,10 +64,10 @@ def draw(network: Network, wanted: EdgeFilter) -> Scene:
 
 def _classified(protein: Protein, edges: Table) -> tuple[Entries, Indices]:
     """Classes, of which the first is for what fails, and the class of each edge if it passes."""
-    if joins_nodes(protein, edges):
+    if not protein.nodes.are_residues:
         parts = protein.nodes.parts[[protein.nodes_at(edges, end) for end in "ab"]]
         is_loose = np.isin(parts, (OF_LIGAND, OF_GLYCAN)).any(axis=0)
         return _CLASSES, np.where(is_loose, len(_CLASSES) - 1, 1 + (parts == BACKBONE).sum(axis=0))
     if (negative := edges.get("signed", edges["weight"]) < 0).any():
         return _SIGNS, 1 + negative.astype(np.intp)
-    return (NOT_SIGNIFICANT, ("coupled", palette.BACKBONE)), np.ones(len(negative), np.intp)
+    return (NOT_SIGNIFICANT, ("passes the test", palette.BACKBONE)), np.ones(len(negative), np.intp)
