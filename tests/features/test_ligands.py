@@ -20,6 +20,7 @@ from tests.support.complexes import (
 )
 from tests.support.molecules import degrees_apart
 from torsiograph.features.flexibility import rmsf
+from torsiograph.presenting.report.view import view_data
 from torsiograph.server.molecules import ViewerMolecule
 
 PROPYL = "C1; C2 C1 1.53; C3 C2 1.53 C1 112"
@@ -217,6 +218,10 @@ def test_a_free_amino_acid_is_a_ligand_also_in_a_viewer(tmp_path):
     atoms, points = angles.protein.structure.atoms, angles.protein.structure.coordinates
     seen = ViewerMolecule("pymol", "a", atoms, np.arange(len(atoms)), points).place(angles.protein)
     assert (seen.partners.tolist(), seen.notes) == (list(range(59)), [])
+
+
+def test_the_report_shows_a_ligands_atoms(holo):
+    assert [name for _, name in view_data(holo, tg.EdgeFilter())["ligands"]] == ["LIG"] * 13
 
 
 def test_a_result_is_stored_whole(holo, tmp_path):

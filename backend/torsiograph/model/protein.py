@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torsiograph.errors import InputError
 from torsiograph.messages import counted
 from torsiograph.model.atoms import Atoms
-from torsiograph.model.molecules import in_peptides
+from torsiograph.model.molecules import in_peptides, in_polymers
 from torsiograph.model.nodes import Nodes
 from torsiograph.model.residues import Residues
 from torsiograph.model.tables import Table
@@ -252,6 +252,11 @@ class Protein:
             structure,
             surviving(self.links),
         )
+
+
+def loose_atoms(protein: Protein) -> NDArray[np.bool_]:
+    """The structure's atoms that are in no chain's residue, such as a ligand's, included or not."""
+    return np.append(~in_polymers(protein.residues), True)[protein.require_structure().residue]
 
 
 def atoms_by_name(

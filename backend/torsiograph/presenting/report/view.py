@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from torsiograph.messages import counted
 from torsiograph.model.edges import EdgeFilter, joins_nodes
-from torsiograph.model.protein import Protein
+from torsiograph.model.protein import Protein, loose_atoms
 from torsiograph.presenting import legend, palette
 from torsiograph.presenting.coloring import column_in_words, columns_of
 from torsiograph.presenting.picture import composed, picture_of, without_colors
@@ -35,7 +35,7 @@ def view_data(
     points, atoms = _face_on(protein, opening), protein.structure.atoms
     scenes = _scenes(result, wanted, opening) if result.drawable else ()
     edge_sets = [_edge_set(protein, points, *each) for each in scenes if len(each[1].cylinders)]
-    ligands = np.flatnonzero((protein.structure.residue < 0) & ~atoms.is_hydrogen)
+    ligands = np.flatnonzero(loose_atoms(protein) & ~atoms.is_hydrogen)
     return {
         "anchors": points[protein.anchor_atoms].tolist(),
         "bonds": np.array([*protein.peptide_bonds, *protein.links]).tolist(),

@@ -9,8 +9,7 @@ from scipy.spatial import KDTree
 
 from torsiograph.errors import SelectionError
 from torsiograph.messages import Message, listed, option, residue
-from torsiograph.model.molecules import in_polymers
-from torsiograph.model.protein import Protein, Structure
+from torsiograph.model.protein import Protein, Structure, loose_atoms
 from torsiograph.numerics.arrays import Indices
 
 NEAR = "near:"
@@ -112,11 +111,9 @@ def _holder(proteins: Sequence[Protein], name: str) -> Protein:
 
 
 def _ligand(protein: Protein, name: str) -> NDArray[np.bool_]:
-    """The atoms of this name or id that are in no chain, whether or not they are a residue's."""
     structure = protein.require_structure()
-    is_loose = np.append(~in_polymers(protein.residues), True)[structure.residue]
     named = np.strings.upper(structure.atoms.residue_name) == name.upper()
-    return is_loose & (named | (_places(structure) == name))
+    return loose_atoms(protein) & (named | (_places(structure) == name))
 
 
 def _places(structure: Structure) -> NDArray[np.str_]:
