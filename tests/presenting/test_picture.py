@@ -116,7 +116,7 @@ def test_tables_lead_with_names_and_the_column_that_matters(oxidized):
 
 @pytest.mark.parametrize(
     ("features", "matrix", "said"),
-    [("contacts", None, "Occupancy"), ("positions", "correlation", "negative")],
+    [("contacts", "inverse", "Occupancy"), ("positions", "correlation", "negative")],
 )
 def test_networks_of_whole_residues_are_drawn_too(features, matrix, said):
     topology, runs = data.example("oxidized")

@@ -1,6 +1,7 @@
 """Tables for a viewer's narrow panel: residues by name, then the column that matters."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,9 +97,12 @@ def _cells(column: NDArray) -> list:
     return (column.astype(str).astype(float) if column.dtype == np.float32 else column).tolist()
 
 
-def _with_kinds(protein: Protein, ids: NDArray, kinds: NDArray | None) -> NDArray[np.str_]:
-    names, symbols = protein.residues.spoken_of(ids), protein.nodes.symbols
-    if kinds is None or protein.nodes.are_residues:
-        return names
-    pairs = zip(names.tolist(), kinds.tolist(), strict=True)
-    return np.array([f"{name} {symbols.get(kind, '')}".rstrip() for name, kind in pairs], str)
+def _with_kinds(protein: Protein, ids: NDArray, kinds: NDArray | None) -> NDArray:
+    """Such as Cys14 χ1. A long table repeats few of these."""
+    spoken = dict(zip(protein.residues.ids.tolist(), protein.residues.spoken.tolist(), strict=True))
+    symbols = {} if protein.nodes.are_residues else protein.nodes.symbols
+    pairs = list(zip(ids.tolist(), repeat("") if kinds is None else kinds.tolist(), strict=False))
+    words = {
+        (id_, kind): f"{spoken[id_]} {symbols.get(kind, '')}".rstrip() for id_, kind in {*pairs}
+    }
+    return np.array([words[pair] for pair in pairs], object)

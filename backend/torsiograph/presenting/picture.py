@@ -139,10 +139,11 @@ def _spheres(
     """On each atom where cylinders end, wider than they are; and on the residues with names."""
     anchors, owners = protein.residues.anchors, cylinders.residues.ravel()
     atoms = np.where(cylinders.atoms.ravel() == "", anchors[owners], cylinders.atoms.ravel())
-    radii = {(residue, str(anchors[residue])): _NAMED_NODE for residue in labelled}
     widths = np.repeat(np.maximum(_LEAST_NODE, cylinders.radii + _NODE_MARGIN), 2)
-    for owner, atom, width in zip(owners.tolist(), atoms.tolist(), widths.tolist(), strict=True):
-        radii[owner, atom] = max(width, radii.get((owner, atom), 0))
+    order = np.argsort(widths, kind="stable")  # so that each node keeps its widest
+    nodes = zip(owners[order].tolist(), atoms[order].tolist(), strict=True)
+    radii = dict(zip(nodes, widths[order].tolist(), strict=True))
+    radii |= {(residue, str(anchors[residue])): _NAMED_NODE for residue in labelled}
     residues = [residue for residue, _ in radii]
     return Spheres(
         np.array(residues, np.intp),

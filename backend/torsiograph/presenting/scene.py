@@ -170,9 +170,10 @@ def one_for_each_pair(
     """The first edge that is `listed` for each pair of residues. `top` counts such pairs."""
     asked = wanted.top
     while True:
-        asked = asked and 3 * asked
+        asked = asked and 4 * asked
         edges = listed(replace(wanted, top=asked))
-        low, high = np.sort(protein.residues.ends(edges), axis=0)
+        ids = {end: edges[end].tolist() for end in ("residue_a", "residue_b")}
+        low, high = np.sort(protein.residues.ends(ids), axis=0)
         firsts = np.sort(np.unique(low * len(protein.residues) + high, return_index=True)[1])
         if not asked or row_count(edges) < asked or len(firsts) >= (wanted.top or 0):
             return take_rows(edges, firsts[: wanted.top or MOST_CYLINDERS])
