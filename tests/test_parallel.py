@@ -268,3 +268,16 @@ def test_a_task_that_kills_every_worker():
         pytest.raises(ClusterError, match="more memory"),
     ):
         list(parallel.anywhere(os._exit, [1]))
+
+
+@pytest.mark.parametrize(
+    ("features", "matrix"), [("rotamers", "inverse"), ("contacts", "inverse"), ("positions", "mi")]
+)
+def test_networks_of_residues_are_the_same_on_a_cluster(client, features, matrix):
+    def made():
+        angles = tg.read_angles(*example("oxidized"), select="A:18-35", stop=200, features=features)
+        return tg.network(angles, features=features, matrix=matrix)
+
+    with tg.using(scheduler=client):
+        there = made()
+    assert np.allclose(there.matrix, made().matrix, atol=1e-4)

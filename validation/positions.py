@@ -28,7 +28,12 @@ def checks():
             run = partial(independent, matrix, memory, fit)
             yield Check("independent jitter", name, f"synthetic, {label}", run, slow=memory == 0)
         yield Check("planted spring", name, "synthetic", partial(planted_spring, matrix))
-        yield Check("scramble", name, "BPTI", partial(scramble, matrix))
+        for source, make in (
+            ("BPTI", data.bpti),
+            ("trypsin", data.trypsin),
+            ("receptor, 30 frames", data.receptor),
+        ):
+            yield Check("scramble", name, source, partial(scramble, matrix, make))
     for features, matrix in (
         ("rotamers", "inverse"),
         ("contacts", "inverse"),
@@ -84,14 +89,21 @@ def planted_spring(matrix):
     return "found, alone" if found == [_PULLED] else f"{len(found)} edges", found == [_PULLED]
 
 
-def scramble(matrix, trials=10):
-    """Each residue's fitted path is turned in time by its own offset, and all are fitted again."""
-    angles, counts = tracked(data.bpti(), "positions"), []
+def scramble(matrix, make, trials=10):
+    """Each residue's fitted path is turned in time by its own offset, or shuffled if the offsets
+    would be too close. Then all are fitted again."""
+    angles, counts = tracked(make(), "positions"), []
     fitted = estimator_of(angles, {"features": "positions", "matrix": matrix}).runs
+    # What the means of runs do together is a real correlation, which no turn within a run undoes.
+    fitted = [run - run.mean(axis=0) + fitted[0].mean(axis=0) for run in fitted]
     for seed in range(trials):
-        offsets = np.random.default_rng(seed).permutation(58) * len(fitted[0]) // 58
-        rows = (np.arange(len(fitted[0]))[:, None, None] + offsets) % len(fitted[0])
-        runs = [np.take_along_axis(run, rows, axis=0) for run in fitted]
+        random, (frames, _, size), runs = np.random.default_rng(seed), fitted[0].shape, []
+        for run in fitted:
+            if frames > 2 * size:
+                rows = np.arange(frames)[:, None] + random.permutation(size) * frames // size
+            else:
+                rows = random.random((frames, size)).argsort(axis=0)
+            runs.append(np.take_along_axis(run, rows[:, None] % frames, axis=0))
         network = tg.network(
             with_track(angles, "positions", runs, {}), features="positions", matrix=matrix
         )

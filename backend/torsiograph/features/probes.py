@@ -36,10 +36,10 @@ class Probe:
 
     def __call__(self, coordinates: NDArray, boxes: NDArray) -> Any:
         """Frames × 3 × atoms."""
-        return self._whole(coordinates, boxes).take(self.atoms, axis=1).mT
+        return self._whole(coordinates, boxes).take(self.atoms, axis=1).mT.copy()
 
     def _whole(self, coordinates: NDArray, boxes: NDArray) -> NDArray[np.float32]:
-        frames = np.array(coordinates, np.float32, order="C")
+        frames = np.require(coordinates, np.float32, "CWO")
         self.assembly.assemble(frames, boxes)
         return frames
 

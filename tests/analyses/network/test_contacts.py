@@ -96,3 +96,8 @@ def test_files_that_are_gone_or_changed_are_refused(tmp_path):
     in_memory = tg.read_angles(mdtraj.load(RUNS[0], top=TOPOLOGY)[:20])
     with pytest.raises(tg.TorsiographError, match="--features contacts"):
         occupancies(in_memory)
+
+
+def test_one_residue_is_refused():
+    with pytest.raises(tg.TorsiographError, match="single residue"):
+        occupancies(tg.read_angles(TOPOLOGY, RUNS[0], select="A:15", stop=20))

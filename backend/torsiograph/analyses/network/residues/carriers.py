@@ -1,6 +1,7 @@
 """Which two dihedrals carry the coupling of two side chains, and in which wells."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,22 +48,22 @@ def carriers(
     wells = Wells.of(shares[None], np.where(angles.folded, 180, 360), has_rotamers(angles.protein))
     owners = np.where(nodes.is_backbone, -1, nodes.residue)[waves.node]
 
+    bins = full_circle(turns, angles.folded).view(np.uint16).T
+
+    @cache
     def well_of(node: int) -> Indices:
-        steps = full_circle(turns[:, node], angles.folded[node]).astype(np.uint16)
-        return wells.of_bin[node, steps.astype(np.intp) * BINS // STEPS]
+        return wells.of_bin[node][bins[node] * np.uint32(BINS) // STEPS].astype(np.int32)
 
     rows = []
     for pair in zip(first, second, strict=True):
         sides = [np.flatnonzero(owners == owner).reshape(-1, 2) for owner in pair]
         place, a, b = _clearest(by_span, *sides)
         moves_a, moves_b = by_span[place][a], by_span[place][b]
-        given = np.einsum("it,ij,jt->t", moves_a, moves_a @ moves_b.T, moves_b, optimize=True)
+        given = (moves_a @ moves_b.T @ moves_b * moves_a).sum(axis=0)
         node_a, node_b = waves.node[[a[0], b[0]]]
         in_a, in_b = well_of(node_a), well_of(node_b)
         last = innovations.last_frames(len(given), spans[place])
-        known = np.minimum(in_a, in_b)[last] >= 0
-        cells, cell = np.unique((in_a * len(wells.node) + in_b)[last[known]], return_inverse=True)
-        well_a, well_b = divmod(cells[np.bincount(cell, given[known]).argmax()], len(wells.node))
+        well_a, well_b = _giving_most(in_a[last], in_b[last], given)
         there_a, there_b = in_a == well_a, in_b == well_b
         shared = np.mean(there_a & there_b), there_a.mean() * there_b.mean()
         rows.append((node_a, well_a, node_b, well_b, *shared))
@@ -73,6 +74,16 @@ def carriers(
     ids = angles.protein.residues.ids
     ends = {"residue_a": ids[first], "residue_b": ids[second]}
     return ends | dict(zip(CARRIERS, columns, strict=True))
+
+
+def _giving_most(these: Indices, those: Indices, given: NDArray) -> tuple[int, int]:
+    """The pair of wells over whose frames `given` has the largest sum. -1 is no well."""
+    known = np.minimum(these, those) >= 0
+    these, those = these[known], those[known]
+    least, width = (these.min(), those.min()), np.ptp(those) + 1
+    sums = np.bincount((these - least[0]) * width + those - least[1], given[known])
+    a, b = divmod(int(sums.argmax()), width)
+    return least[0] + a, least[1] + b
 
 
 def _clearest(

@@ -27,10 +27,8 @@ _SELECTED_JUDGED, _STRONGEST_JUDGED = 2, 0.5
 
 
 def residue_network(angles: Angles, settings: Mapping[str, Any]) -> Network:
-    angles, features = (
-        require_frames(angles, _FEWEST_FRAMES, "A network", pooling=True),
-        settings["features"],
-    )
+    angles = require_frames(angles, _FEWEST_FRAMES, "A network", pooling=True)
+    features = settings["features"]
     require_room_for_residues(settings, len(angles.protein.residues), angles.meta.replicates)
     angles = tracked(angles, features) if features in TRACKED else moving_dihedrals(angles)
     estimator = estimator_of(angles, settings)

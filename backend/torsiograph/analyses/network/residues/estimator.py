@@ -14,6 +14,7 @@ from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.network.kinds import kind_of
 from torsiograph.analyses.network.result import Network
 from torsiograph.analyses.network.selection import EdgeTests
+from torsiograph.errors import InputError
 from torsiograph.model.edges import families, family_sizes
 from torsiograph.model.nodes import NodeKind, Nodes
 from torsiograph.model.protein import Protein
@@ -56,8 +57,9 @@ class ResidueEstimator(ABC):
     angles: Angles
     settings: Mapping[str, Any]
 
-    def __post_init__(self) -> None:  # noqa: B027 - most features refuse nothing
-        """Refuses angles that cannot give such a network."""
+    def __post_init__(self) -> None:
+        if len(self.angles.protein.residues) < 2:
+            raise InputError("A single residue makes no network of residues. Select more.")
 
     @cached_property
     def protein(self) -> Protein:

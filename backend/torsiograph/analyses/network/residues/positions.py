@@ -42,6 +42,7 @@ class Positions(ResidueEstimator):
     """Its runs are frames × 3 × residues, fitted, in Å."""
 
     node = NodeKind("position", "positions", WHOLE, True)
+    tests_its_matrix: ClassVar[bool] = True
 
     @cached_property
     def runs(self) -> list[NDArray]:
@@ -55,6 +56,10 @@ class Positions(ResidueEstimator):
             first, second, found = test_rows(rows)
             p[first, second] = found
         return Evidence(estimate, p, np.ones(size, bool))
+
+    def overall(self, evidence: Evidence) -> NDArray:
+        is_known = self.tests_its_matrix and len(self.replicates) == 1
+        return evidence.estimate if is_known else super().overall(evidence)
 
     @abstractmethod
     def _testing(self, replicates: Sequence[NDArray]) -> tuple[NDArray, RowTest]:
@@ -139,7 +144,7 @@ class CrossCorrelation(Positions):
 class Inverse(CrossCorrelation):
     """The inverse of the covariance ⟨Δr_i · Δr_j⟩ / 3: the springs of a Gaussian network model."""
 
-    measure, inverts = "in 1/Å²", True
+    measure, inverts, tests_its_matrix = "in 1/Å²", True, False
 
     def values(self, frames: NDArray) -> NDArray:
         moments = _by_axes([frames])
@@ -178,7 +183,10 @@ class LinearInformation(Positions):
 class NeighbourInformation(LinearInformation):
     """The generalized correlation from nearest neighbours. Its edges are tested as linear ones."""
 
+    tests_its_matrix = False
+
     def __post_init__(self) -> None:
+        super().__post_init__()
         if any((np.diff(numbers) == 0).any() for numbers in self.angles.frame_numbers):
             raise InputError(
                 "Weights have repeated some frames, which would be their own nearest neighbours. "

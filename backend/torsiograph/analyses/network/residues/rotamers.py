@@ -1,8 +1,8 @@
 """Direct couplings between side chains, from the hops and jolts that they make together."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ from torsiograph.runtime import progress
 SPANS = (1, 4)
 # A scramble turns each residue within so many frames, and so keeps quiet and busy times in place.
 STRETCH = 256
-_NULL_VALUES, _MOST_SCRAMBLES = 20_000, 16
+_MOST_SCRAMBLES = 16
 _FRAMES_AT_ONCE = 2048
 
 
@@ -36,6 +36,7 @@ class Rotamers(ResidueEstimator):
     node = NodeKind("rotamer", "side chains", WHOLE, True)
     anchor = BETA
     measure = "in a squared coupling"
+    null_values: ClassVar[int] = 20_000
 
     def __post_init__(self) -> None:
         if len(self._side_chains) < 2:
@@ -76,7 +77,7 @@ class Rotamers(ResidueEstimator):
         """Against the same frames with each residue turned in time by an offset of its own."""
         excess, scores = self._excess(replicates)
         pairs = np.triu_indices(len(scores), 1)
-        count = min(_MOST_SCRAMBLES, -(-_NULL_VALUES // len(pairs[0])))
+        count = min(_MOST_SCRAMBLES, -(-self.null_values // len(pairs[0])))
         scrambles = progress.track(range(count), "Testing edges", count)
         null = np.concatenate([self._excess(replicates, seed)[1][pairs] for seed in scrambles])
         return Evidence(
@@ -90,7 +91,7 @@ class Rotamers(ResidueEstimator):
         central = np.isin(protein.nodes.residue, protein.nodes.residue[central_nodes(protein)])
         if central.all():
             return self
-        return replace(self, angles=self.angles.take(np.flatnonzero(central)))
+        return _Watched(self.angles.take(np.flatnonzero(central)), self.settings)
 
     def tables(self, first: Indices, second: Indices) -> dict[str, Table]:
         from torsiograph.analyses.network.residues.carriers import carriers
@@ -145,6 +146,12 @@ class Rotamers(ResidueEstimator):
         matrix = np.full((len(self.protein.residues),) * 2, elsewhere, values.dtype)
         matrix[np.ix_(self._side_chains, self._side_chains)] = values
         return matrix
+
+
+class _Watched(Rotamers):
+    """A verdict counts many edges, and needs none of their p-values to be exact."""
+
+    null_values = 5000
 
 
 def _mean_products(stretches: Iterable[NDArray]) -> NDArray[np.float32]:
