@@ -5,9 +5,11 @@ import re
 from dataclasses import replace
 
 import mdtraj
+import networkx as nx
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
+from scipy.stats import spearmanr
 
 import torsiograph as tg
 from tests.support import data, molecules, shell
@@ -30,13 +32,14 @@ def pairs_of(table):
 
 
 def native_ranks(molecule):
-    """Where the bonds come in a scan, once every cysteine is an alanine."""
+    """Where the bonds come by their fit alone, once every cysteine is an alanine."""
     atoms = molecule.atoms
     cysteine = np.strings.startswith(atoms.residue_name, "CY")
     kept = ~(cysteine & np.isin(atoms.name, ["SG", "HG"]))
     atoms = replace(atoms, residue_name=np.where(cysteine, "ALA", atoms.residue_name))
     mutant = Molecule("mutant", atoms.take(kept), molecule.points[kept], molecule.box)
-    found = pairs_of(tg.scan_disulfides(mutant))
+    table = tg.scan_disulfides(mutant)
+    found = pairs_of(table.iloc[np.lexsort([table.score, table.energy > FITS])])
     return sorted(found.index(bond) + 1 for bond in molecule.disulfides)
 
 
@@ -127,11 +130,11 @@ def test_native_bonds_of_real_proteins_are_found_again(case):
     assert np.mean([rank <= len(some) + 5 for some in ranks for rank in some]) >= 0.9
 
 
-def test_a_trajectory_ranks_by_the_share_of_frames():
+def test_a_trajectory_gives_the_share_of_frames_that_fit():
     topology, runs = data.example("reduced")
     frames = mdtraj.load(runs[0], top=topology, stride=60)
     table = tg.scan_disulfides(frames)
-    assert table.share.is_monotonic_decreasing
+    assert (table.share > 0).is_monotonic_decreasing
     each = [
         tg.scan_disulfides(frame).set_index(["residue_a", "residue_b"]).energy for frame in frames
     ]
@@ -151,6 +154,60 @@ def test_a_network_adds_flexibility_and_coupling(bpti, oxidized):
     turns = [np.exp(1j * oxidized.angles.radians(run)[:, a + b]) for run in range(3)]
     runs = [np.angle(run / run.mean(axis=0)) for run in turns]
     assert best.flexibility == pytest.approx(np.degrees(np.std(runs, axis=1).mean()), abs=0.2)
+
+
+def test_a_network_of_contacts_is_only_a_structure(bpti):
+    contacts = tg.network(tg.read_angles(*data.example("oxidized"), stride=10), features="contacts")
+    assert "weight" not in tg.list_disulfides(contacts)
+    with pytest.raises(tg.TorsiographError, match="is of contacts"):
+        tg.scan_disulfides(bpti, network=contacts)
+
+
+def test_a_loop_is_the_shortest_way_round_and_sets_the_entropy(bpti):
+    bonds = nx.path_graph(range(1, 59))
+    bonds.add_edges_from([(5, 55), (14, 38), (30, 51)])
+    table = tg.scan_disulfides(bpti)
+    for (a, b), loop in zip(pairs_of(table), table.loop, strict=True):
+        assert loop == len(nx.shortest_path(bonds, int(a[2:]), int(b[2:])))
+    calories = 2.1 + 1.5 * 1.987 * np.log(table.loop.to_numpy())
+    assert table.entropy.to_numpy() == pytest.approx(calories * 4.184 * 0.3, abs=0.06)
+
+
+def test_a_turn_does_not_come_first_however_well_it_fits(case):
+    table = tg.scan_disulfides(case("negative-residue-numbers"))
+    fitting = table[table.energy <= FITS]
+    assert fitting.loop[fitting.score.idxmin()] == 4
+    assert table.loop[0] >= 8
+    gain = table.entropy - 4 * table.burial + 4 * table.mobility - table.score
+    assert table.stability.to_numpy() == pytest.approx(gain, abs=0.2)
+
+
+def test_burial_and_mobility_agree_with_mdtraj(oxidized):
+    table, frames = tg.scan_disulfides(oxidized), molecules.bpti(700)
+    ends = [[int(each[2:]) - 1 for each in pair] for pair in pairs_of(table)]
+    exposed = mdtraj.shrake_rupley(frames[0], mode="residue")[0]
+    exposed /= [residue.n_atoms for residue in frames.topology.residues]
+    assert spearmanr(table.burial, exposed[ends].mean(axis=1)).statistic < -0.7
+    alphas = frames.atom_slice(frames.topology.select("name CA"))
+    moves = mdtraj.rmsf(alphas, alphas).argsort().argsort()
+    assert spearmanr(table.mobility, moves[ends].mean(axis=1)).statistic > 0.7
+
+
+def test_b_factors_tell_mobility_and_a_models_confidence_does_not(bpti, tmp_path):
+    lines = [line for line in bpti.read_text().splitlines() if line.startswith("ATOM")]
+    points = open_molecule(bpti).points
+    radii = np.linalg.norm(points - points.mean(axis=0), axis=1)
+    for values, is_used in (10 + radii, True), (99 - radii, False):
+        rows = zip(lines, values, strict=True)
+        text = "".join(f"{line[:60]}{value:6.2f}{line[66:]}\n" for line, value in rows)
+        table = tg.scan_disulfides(molecules.written(tmp_path / "in.pdb", text))
+        assert ("mobility" in table) == is_used
+
+
+def test_excluded_residues_are_never_offered(bpti):
+    table, spared = tg.scan_disulfides(bpti), {"A:20", "A:41", "A:42", "A:43"}
+    rest = [pair for pair in pairs_of(table) if not spared & {*pair}]
+    assert pairs_of(tg.scan_disulfides(bpti, exclude="Arg20,A:41-43")) == rest != pairs_of(table)
 
 
 def test_the_shell_prints_a_list_best_first():

@@ -117,6 +117,9 @@ def scan(
     select: Annotated[
         str | None, Option("only pairs with an end in A:10-50,B or the like", role="residues")
     ] = None,
+    exclude: Annotated[
+        str | None, Option("residues to leave alone, such as catalytic ones", role="residues")
+    ] = None,
     separation: Annotated[int, Option("the least distance along the sequence", metavar="N")] = 3,
     top: Annotated[
         int | None,
@@ -127,14 +130,16 @@ def scan(
     ] = None,
     json: AsJson = False,
 ) -> Outcome:
-    """Rank the pairs of residues where a new disulfide would fit."""
+    """Rank the pairs of residues where a new disulfide would fit and stabilize."""
     from torsiograph.engineering.disulfides.api import candidates_of
     from torsiograph.engineering.disulfides.showing import candidate_lines, candidate_scene
     from torsiograph.model.tables import records
 
     is_file = isinstance(structure, Path)
     top = DRAWN if top is None and not is_file else top
-    table, protein = candidates_of(structure, trajectories, network, select, separation, top)
+    table, protein = candidates_of(
+        structure, trajectories, network, select, exclude, separation, top
+    )
     listed = records(table)
     lines = [_json(listed)] if json else candidate_lines(table, protein, top or PRINTED)
     shown = None if is_file else Listing(table, scene=(candidate_scene(table, protein), protein))
@@ -160,7 +165,9 @@ def form(structure: Original, first: First, second: Second, edit: Edit) -> Outco
 @operation(title="Mutate", edits=True)
 def mutate(
     structure: Original,
-    mutations: Annotated[tuple[str, ...], Argument("such as A:23=ALA or Y23A", metavar="MUTATION")],
+    mutations: Annotated[
+        tuple[str, ...], Argument("such as A:23=ALA or Y23A", metavar="MUTATION")
+    ],
     edit: Edit,
 ) -> Outcome:
     """Replace residues by standard amino acids, on the least clashing rotamers."""

@@ -7,12 +7,13 @@ earlier edit returned.
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from torsiograph.analyses.angles.reading import read_angles
 from torsiograph.analyses.angles.result import angles_of
 from torsiograph.analyses.network.result import Network
 from torsiograph.analyses.result import Result, load
-from torsiograph.engineering.disulfides import edits, listing, scanning
+from torsiograph.engineering.disulfides import edits, listing, scanning, stability
 from torsiograph.engineering.structures.choosing import loaded, to_edit
 from torsiograph.engineering.structures.molecule import Molecule, open_molecule
 from torsiograph.errors import ArgumentError
@@ -67,6 +68,7 @@ def scan_disulfides(
     *,
     network: Any = None,
     select: str | None = None,
+    exclude: str | None = None,
     separation: int = 3,
     top: int | None = None,
 ) -> "pd.DataFrame":
@@ -82,6 +84,8 @@ def scan_disulfides(
         `structure`, if that is a network.
     select : str, optional
         Residues that hold one end at least.
+    exclude : str, optional
+        Residues that must stay as they are, such as catalytic ones.
     separation : int
         The least distance along the sequence.
     top : int, optional
@@ -97,7 +101,11 @@ def scan_disulfides(
     -----
     The best bond is built on the fixed backbone. Its `energy` is the strain of `list_disulfides`,
     plus that of bent angles and clashes; it fits a frame at 35 kJ/mol or less. The `score` adds the
-    `cavity`, for the contacts that the two side chains lose. Pairs rank by `share`, then `score`.
+    `cavity`, for the contacts that the two side chains lose. With the `entropy` of the `loop`::
+
+        stability = entropy − 4 burial + 4 mobility + RT ln share − score
+
+    Pairs that fit come first, and among them those with a loop of 8 or more; then the more stable.
 
     Examples
     --------
@@ -105,7 +113,9 @@ def scan_disulfides(
     >>> tg.scan_disulfides(opened, select="A:14", top=1).iloc[0, :2].tolist()
     ['A:14', 'A:38']
     """
-    return to_frame(candidates_of(structure, trajectories, network, select, separation, top)[0])
+    return to_frame(
+        candidates_of(structure, trajectories, network, select, exclude, separation, top)[0]
+    )
 
 
 def reduce_disulfide(
@@ -198,6 +208,7 @@ def candidates_of(
     trajectories: Any,
     network: Any,
     select: str | None,
+    exclude: str | None,
     separation: int,
     top: int | None,
 ) -> tuple[Table, Protein]:
@@ -207,7 +218,11 @@ def candidates_of(
     found = _network(structure, network)
     source = _frames_of(structure, trajectories)
     protein = source.protein
-    table = take_rows(scanning.scan(protein, select=select, separation=separation), slice(top))
+    mobility = _mobility(source, found)
+    table = scanning.scan(
+        protein, select=select, exclude=exclude, separation=separation, mobility=mobility
+    )
+    table = take_rows(table, slice(top))
     if "frame" in table and isinstance(source, Result):
         numbers = angles_of(source).frame_numbers
         places = zip(table["replicate"], table["frame"], strict=True)
@@ -215,6 +230,15 @@ def candidates_of(
     if found:
         table = {**table, **listing.motion_columns(table, protein, found)}
     return table, protein
+
+
+def _mobility(source: Molecule | Result, network: Network | None) -> NDArray | None:
+    """By its own frames, or else the network's, or else its B-factors."""
+    if isinstance(source, Result):
+        return stability.mobility_in_frames(source.protein)
+    if network and (theirs := stability.mobility_in_frames(network.protein)) is not None:
+        return np.append(theirs, 0.5)[listing.in_network(source.protein, network)]
+    return stability.mobility_in_crystal(source)
 
 
 def _frames_of(structure: Any, trajectories: Any) -> Molecule | Result:
@@ -229,9 +253,18 @@ def _frames_of(structure: Any, trajectories: Any) -> Molecule | Result:
 
 def _network(structure: Any, network: Any) -> Network | None:
     if network is None:
-        return structure if isinstance(structure, Network) else None
+        return structure if _is_of_dihedrals(structure) else None
     result = load(network) if is_path(network) else network
     if not isinstance(result, Network):
         name = network if is_path(network) else f"A {type(network).__name__}"
         raise ArgumentError(f"{name} is not a network result. Make one with torsiograph network.")
+    if not _is_of_dihedrals(result):
+        raise ArgumentError(
+            f"This network is of {result.features}, and disulfides need one of dihedrals. Make it "
+            "with torsiograph network and its defaults."
+        )
     return result
+
+
+def _is_of_dihedrals(result: Any) -> bool:
+    return isinstance(result, Network) and result.features == "dihedrals"

@@ -68,9 +68,13 @@ def motion_columns(pairs: Table, protein: Protein, network: Network) -> Table:
     }
 
 
-def _in_network(pairs: Table, protein: Protein, network: Network) -> NDArray[np.intp]:
-    """2 × pairs: the network's indices of the residues, or -1."""
+def in_network(protein: Protein, network: Network) -> NDArray[np.intp]:
+    """The network's index of each residue, or -1."""
     residues = protein.residues
     matching = match_residues(residues, network.protein.residues, ("the structure", "the network"))
-    ends = residues.ends(pairs)
-    return matching.partners(len(residues))[np.array(ends)]
+    return matching.partners(len(residues))
+
+
+def _in_network(pairs: Table, protein: Protein, network: Network) -> NDArray[np.intp]:
+    """2 × pairs: the network's indices of the residues, or -1."""
+    return in_network(protein, network)[np.array(protein.residues.ends(pairs))]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.engineering.disulfides import geometry
+from torsiograph.engineering.disulfides import geometry, stability
 from torsiograph.engineering.disulfides.sites import Frame, Sites
 from torsiograph.engineering.structures.links import side_chain_links
 from torsiograph.errors import ArgumentError
@@ -16,15 +16,25 @@ from torsiograph.runtime import parallel, progress
 FITS = 35.0
 
 
-def scan(protein: Protein, *, select: str | None = None, separation: int = 3) -> Table:
-    """Every pair that can close in some frame: by the share of frames that fit, then by score.
+def scan(
+    protein: Protein,
+    *,
+    select: str | None = None,
+    exclude: str | None = None,
+    separation: int = 3,
+    mobility: NDArray | None = None,
+) -> Table:
+    """Every pair that can close in some frame. Those that fit come first, and among them those
+    that close more than a turn; then `stability` decides.
 
-    `select` holds one end at least.
+    `select` holds one end at least, and `exclude` neither. `mobility` is each residue's.
     """
     if separation < 1:
         raise ArgumentError(f"separation is {separation}. Give 1 or more residues.")
     sites, residues = Sites(protein), protein.residues
     free = np.setdiff1d(np.flatnonzero(sites.complete), list(side_chain_links(protein)))
+    if exclude is not None:
+        free = np.setdiff1d(free, residues.select(exclude))
     wanted = np.arange(len(residues)) if select is None else residues.select(select)
 
     def of_frame(index: int) -> tuple[Indices, NDArray]:
@@ -44,14 +54,25 @@ def scan(protein: Protein, *, select: str | None = None, separation: int = 3) ->
     _, firsts, pair_of_row = np.unique(keys, return_index=True, return_inverse=True)
     pairs, best_frame = every_pair[order[firsts]], frames[order[firsts]]
     share = np.bincount(pair_of_row, energy[order] <= FITS, len(pairs)) / count
-    cavity = sites.frame().cavities()[pairs].sum(axis=1)
+    first = sites.frame()
+    cavity, loop = first.cavities()[pairs].sum(axis=1), stability.loop_sizes(protein, pairs)
+    entropy, burial = stability.loop_entropy(loop), stability.burial(first, pairs).mean(axis=1)
     score = energy[order[firsts]] + cavity
+    motion = {} if mobility is None else {"mobility": mobility[pairs].mean(axis=1).round(2)}
+    gain = entropy - stability.BURIAL * burial + stability.MOBILITY * motion.get("mobility", 0)
+    # The fold pays for being held to the frames that fit.
+    gain += stability.RT * np.log(np.maximum(share, 1 / count)) - score
     table = {
         "residue_a": residues.ids[pairs[:, 0]],
         "residue_b": residues.ids[pairs[:, 1]],
         "name_a": residues.names[pairs[:, 0]],
         "name_b": residues.names[pairs[:, 1]],
         **({"share": share.round(3)} if count > 1 else {}),
+        "stability": gain.round(1),
+        "loop": loop,
+        "entropy": entropy.round(1),
+        "burial": burial.round(2),
+        **motion,
         "score": score.round(1),
         "cavity": cavity.round(1),
         **_in_best_frames(sites, pairs, best_frame),
@@ -60,7 +81,8 @@ def scan(protein: Protein, *, select: str | None = None, separation: int = 3) ->
         structure = protein.require_structure()
         table |= {"replicate": structure.replicate[best_frame] + 1}
         table |= {"frame": structure.row[best_frame]}
-    return take_rows(table, np.lexsort([score, -share]))
+    is_turn = loop < stability.SHORTEST_LOOP
+    return take_rows(table, np.lexsort([-gain, is_turn & (share > 0), share == 0]))
 
 
 def _in_best_frames(sites: Sites, pairs: Indices, best_frame: Indices) -> Table:

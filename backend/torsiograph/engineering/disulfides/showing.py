@@ -16,9 +16,11 @@ _HEADINGS = {
     "length": ("S–S Å", ".2f"), "chi1_a": ("χ1", ".0f"), "chi2_a": ("χ2", ".0f"),
     "chi3": ("χ3", ".0f"), "chi2_b": ("χ2′", ".0f"), "chi1_b": ("χ1′", ".0f"),
     "strain": ("strain", ".1f"), "weight": ("χ1–χ1", ".3g"), "rank": ("rank", ".0f"),
-    "share": ("fits", ".0%"), "score": ("score", ".1f"), "cavity": ("cavity", ".1f"),
-    "energy": ("energy", ".1f"), "clash": ("clash", ".1f"),
-    "ca_distance": ("Cα–Cα Å", ".1f"), "replicate": ("replicate", "d"), "frame": ("frame", "d"),
+    "share": ("fits", ".0%"), "cavity": ("cavity", ".1f"),
+    "stability": ("stability", ".1f"), "loop": ("loop", "d"), "entropy": ("entropy", ".1f"),
+    "burial": ("burial", ".2f"), "mobility": ("mobility", ".2f"),
+    "energy": ("energy", ".1f"),
+    "replicate": ("replicate", "d"), "frame": ("frame", "d"),
     "flexibility": ("flexibility °", ".0f"), "coupling": ("coupling", ".3g"),
 }  # fmt: skip
 
@@ -38,17 +40,19 @@ def candidate_lines(table: Table, protein: Protein, shown: int) -> list[str]:
     if "share" in table:
         frames = len(protein.require_structure().frames)
         opening += f" Of {frames} frames, each pair is shown in its best."
-    return [opening, *_aligned(take_rows(table, slice(shown)))]
+    brief = {name: column for name, column in table.items() if name != "strain"}
+    return [opening, *_aligned(take_rows(brief, slice(shown)))]
 
 
 def candidate_scene(table: Table, protein: Protein) -> Scene:
     """A cylinder between the Cβ atoms of each pair: the better, the thicker."""
     ends = np.column_stack(protein.residues.ends(table))
+    weight = np.linspace(1, 0.2, len(ends))
     if "share" in table:
-        weight, good = table["share"], table["share"] >= 0.5
+        good = table["share"] >= 0.5
         labels = "fits most frames", "fits some frames"
     else:
-        weight, good = np.linspace(1, 0.2, len(ends)), table["energy"] <= FITS
+        good = table["energy"] <= FITS
         labels = "fits", "strained"
     colors = palette.MIXED, palette.SIDE_CHAIN
     entries = zip(labels, colors, (good.any(), not good.all()), strict=True)
@@ -61,7 +65,7 @@ def candidate_scene(table: Table, protein: Protein) -> Scene:
 
 def brief_table(table: Table) -> dict[str, list]:
     """The `columns` and `rows` that fit in a viewer's narrow panel, as text."""
-    wanted = ("share", "score", "energy", "length", "strain", "chi3")
+    wanted = ("share", "stability", "loop", "energy", "length", "strain", "chi3")
     names = [name for name in wanted if name in table][:4]
     headings, *rows = zip(*_cells(table, names), strict=True)
     return {"columns": ["residue", "with", *headings[2:]], "rows": rows}
