@@ -23,6 +23,8 @@ class Job:
 
 
 running: list[Job] = []
+# By their folders: those that run by themselves, and that no thread here waits for.
+followed: dict[str, Job] = {}
 # Called often by whichever thread waits. The window uses this to stay alive.
 while_waiting: list[Callable[[], None]] = []
 _here = threading.local()

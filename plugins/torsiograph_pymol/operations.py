@@ -6,7 +6,7 @@ from typing import Any
 
 from pymol import cmd
 
-from . import catalogue, molecules, patching, selections, session, sources, structures
+from . import catalogue, molecules, patching, selections, session, simulations, sources, structures
 from .backend import backend
 from .catalogue import Operation
 from .errors import PluginError
@@ -20,6 +20,8 @@ def perform(name: str, /, *values: Any, **named: Any) -> Any:
     if gives == "structure":
         return structures.edit(on, answer)
     session.say(answer["lines"])
+    if gives == "job":
+        return simulations.follow(answer["data"], on, answer["data"]["is_analysed"])
     if gives == "result":
         session.open_result(answer["data"]["result"], on)
     return answer.get("pairs", answer["data"].get(gives, answer["data"]))
@@ -50,6 +52,7 @@ def _ask_of_object(
     operation: Operation, arguments: dict[str, Any], on: str, request: dict[str, Any]
 ) -> Answer:
     _name_residues(operation, arguments, on)
+    simulations.name_edits(operation, arguments, on)
     if names := operation.playing("residue"):
         given = [str(arguments[name]) for name in names if name in arguments]
         arguments.update(zip(names, structures.named_or_picked(on, given, len(names))))

@@ -30,6 +30,10 @@ proc ::torsiograph::backend::request {method {plain {}} {encoded {}} {attachment
     return [dict replace $body attachments $attachments]
 }
 
+proc ::torsiograph::backend::is_waiting {} {
+    return [expr {[array size ::torsiograph::backend::replies] > 0}]
+}
+
 # Cancels every open request, and returns how many there were.
 proc ::torsiograph::backend::cancel {} {
     set open [Open]

@@ -53,6 +53,7 @@ proc ::torsiograph::operations::Show {gives outcome target} {
             set ::torsiograph::saved "Saved in [dict get $data result]"
             session::show [session::describe [dict get $data result]] $target
         }
+        job {return [simulations::follow $data $target [dict get $data is_analysed]]}
         listing {
             set ::torsiograph::structures::listed [dict replace [value_of $outcome table] \
                 ends [value_of $outcome ends] molecule $target]

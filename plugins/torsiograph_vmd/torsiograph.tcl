@@ -8,8 +8,8 @@ apply {folder {
     foreach name {
         canvas/building canvas/palette canvas/backbone canvas/drawing canvas/legend canvas/pictures
         zmtp json child backend catalogue subcommands molecules session structures sources saving
-        plates operations commands window window/table window/compute window/edges window/result
-        window/disulfides
+        plates simulations operations commands window window/table window/compute window/edges
+        window/result window/disulfides
     } {
         uplevel #0 [list source -encoding utf-8 [file join $folder $name.tcl]]
     }

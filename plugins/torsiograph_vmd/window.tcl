@@ -188,7 +188,15 @@ proc ::torsiograph::window::StatusBar {frame} {
     grid $frame.bar $frame.cancel -sticky ew -padx 2 -pady 2
     grid columnconfigure $frame 0 -weight 1
     trace add variable ::torsiograph::backend::progress write ::torsiograph::window::ShowProgress
+    trace add variable ::torsiograph::simulations::progress write ::torsiograph::window::ShowJob
     return $frame
+}
+
+proc ::torsiograph::window::ShowJob {args} {
+    variable is_busy
+    variable status
+    variable share
+    if {!$is_busy} {lassign $::torsiograph::simulations::progress status share}
 }
 
 proc ::torsiograph::window::ShowProgress {args} {

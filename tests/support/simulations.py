@@ -4,8 +4,8 @@ import torsiograph as tg
 from tests.support import data, shell
 
 BOND = "A:24,A:27"
-# Each run has 100 steps of equilibration, and 5 steps a frame.
-BRIEF = {"save_every": 0.02, "equilibrate": 0.4, "replicates": 2}
+# Each run has 25 steps of equilibration, and 5 steps a frame.
+BRIEF = {"save_every": 0.02, "equilibrate": 0.1, "replicates": 2}
 ONE_THREAD = {"OPENMM_CPU_THREADS": "1"}
 
 

@@ -166,7 +166,7 @@ def form(structure: Original, first: First, second: Second, edit: Edit) -> Outco
 def mutate(
     structure: Original,
     mutations: Annotated[
-        tuple[str, ...], Argument("such as A:23=ALA or Y23A", metavar="MUTATION")
+        tuple[str, ...], Argument("such as A:23=ALA or Y23A", metavar="MUTATION", role="mutations")
     ],
     edit: Edit,
 ) -> Outcome:

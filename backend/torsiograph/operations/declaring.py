@@ -26,11 +26,12 @@ _TYPE_WORDS = {
 }
 
 Role = Literal[
-    "topology", "trajectories", "structure", "result", "residue", "residues", "destination", "file"
-]
+    "topology", "trajectories", "structure", "result", "residue", "residues", "destination", "file",
+    "pairs", "mutations", "duration", "job",
+]  # fmt: skip
 _WRITTEN = ("destination", "file")
 Takes = Literal["frames", "structure", "result", "results", "nothing"]
-Gives = Literal["result", "file", "structure", "listing"]
+Gives = Literal["result", "file", "structure", "listing", "job"]
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,9 @@ class Option:
         Whether the shell takes it by position.
     role : str, optional
         What it stands for, so that a viewer can supply it. To be read: `topology`,
-        `trajectories`, `structure` or `result`. To be picked: one `residue`, or `residues`.
-        To be written: a result's `destination`, or a `file`.
+        `trajectories`, `structure` or `result`. To be picked: one `residue`, `residues`, the
+        `pairs` of disulfides, or `mutations`. To be written: a result's `destination`, or a
+        `file`. Of a lasting operation: the folder of its `job`, and its `duration`.
     formats : tuple of (str, str)
         For a `file`: each ending of its name, and what to call that format.
     files_only : bool
@@ -150,6 +152,7 @@ class Operation:
     served: bool
     title: str
     edits: bool
+    lasting: bool
 
     @property
     def help(self) -> str:
@@ -179,6 +182,8 @@ class Operation:
 
     @property
     def gives(self) -> Gives:
+        if self.lasting:
+            return "job"
         if self.edits:
             return "structure"
         if self.playing("destination"):
@@ -215,7 +220,12 @@ Function = TypeVar("Function", bound=Callable[..., Outcome])
 
 
 def operation(
-    name: str | None = None, *, title: str | None = None, served: bool = True, edits: bool = False
+    name: str | None = None,
+    *,
+    title: str | None = None,
+    served: bool = True,
+    edits: bool = False,
+    lasting: bool = False,
 ) -> Callable[[Function], Function]:
     """Enter a function in the catalogue, from which the shell and both viewers offer it.
 
@@ -232,6 +242,8 @@ def operation(
         False if it can be run in the shell only, never over a socket.
     edits : bool
         True if it gives an edited structure, which a viewer puts in the place of its own.
+    lasting : bool
+        True if it starts or tends a job that outlives its caller, as `simulate` does.
 
     Returns
     -------
@@ -250,7 +262,9 @@ def operation(
 
     def enter(function: Function) -> Function:
         called = name or function.__name__
-        entry = Operation(called, function, served, title or called.split()[-1].title(), edits)
+        entry = Operation(
+            called, function, served, title or called.split()[-1].title(), edits, lasting
+        )
         DECLARED[entry.name] = entry
         return function
 

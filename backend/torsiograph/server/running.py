@@ -44,8 +44,11 @@ def run(
     for name in values.keys() & {each.name for each in entry.playing("file")}:
         refuse_inputs(values[name], map(Path, inputs or ()))
     supplied = _supplied(request, entry, values, uploads, atoms)
+    if entry.lasting and any(each.name == "detach" for each in entry.parameters):
+        values["detach"] = True
     # A viewer's one frame takes little time and memory, so it need not wait for a long job.
-    with nullcontext() if atoms and not uploads and entry.gives != "result" else request.alone():
+    is_light = entry.lasting or (atoms and not uploads and entry.gives != "result")
+    with nullcontext() if is_light else request.alone():
         for name in (each.name for each in entry.playing("destination")):
             if name not in values:
                 values[name] = _free_folder(

@@ -22,6 +22,8 @@ _TAKES = {
     "atoms pk1 and pk2, or else the residues of (sele).",
 }
 _GIVES = {
+    "job": "The job goes on when PyMOL closes. When it ends, its result is opened and coloured. "
+    "Write a pair as reduce=A:14+A:38, or as a selection. With no edit, a picked disulfide is cut.",
     "result": "The result is saved, opened and drawn, on object=NAME or else one that matches.",
     "file": "Filters and column are by default those of the last tg_draw and tg_color.",
     "structure": "An object with several states is edited in a copy of the state that is shown. "
@@ -119,7 +121,9 @@ def _add_to_menu(operation: Operation) -> None:
     groups = {"result": "explore", "structure": "edit", "nothing": "open"}
     group = "share" if operation.gives == "file" else groups.get(operation.takes, "compute")
     files = [each for each in operation.parameters if each["role"] == "file" and each["required"]]
-    if operation.needed:
+    if operation.name == "simulate":
+        action(f"{label}…", "compute")(lambda panel: panel.show_simulation())
+    elif operation.needed:
         action(f"{label}…", group)(lambda panel: panel.show_form(operation.name))
     elif files:
         action(f"{label}…", group)(partial(_write_as, operation, files[0]["name"]))

@@ -42,6 +42,13 @@ class ComputeTab(QtWidgets.QWidget):
             self._panel.run("", lambda: backend.operation(operation), then=self._add_form)
         self.refresh()
 
+    def fill(self, operation: str, values: dict[str, str]) -> None:
+        self._add_form(catalogue.operations[operation])
+        form = self._forms[operation]
+        assert form is not None
+        for name, text in values.items():
+            form.fields[name].editor.setText(text)
+
     def refresh(self) -> None:
         self._list()
         if not self._forms:
@@ -52,7 +59,9 @@ class ComputeTab(QtWidgets.QWidget):
             self.form.refresh()
 
     def _list(self) -> None:
-        listed = (it for it in catalogue.operations.values() if it.needed or it.gives == "result")
+        listed = (
+            it for it in catalogue.operations.values() if it.needed or it.gives in ("result", "job")
+        )
         fill(self.analysis, {operation.title: operation.name for operation in listed})
 
     def _add_form(self, operation: catalogue.Operation) -> None:

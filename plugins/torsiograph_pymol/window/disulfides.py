@@ -44,6 +44,7 @@ class DisulfidesTab(QtWidgets.QWidget):
                 self._formats = operation.formats
             elif head == "disulfide":
                 add(finding, operation.title, partial(self.run, operation))
+        add(editing, "Simulate…", panel.show_simulation)
         add(editing, "Undo", self.undo)
         add(editing, "Save…", self.save)
         layout = QtWidgets.QVBoxLayout(self)

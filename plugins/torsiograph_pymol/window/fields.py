@@ -11,7 +11,7 @@ from pymol.Qt import QtWidgets
 from .. import session
 from ..canvas.stored import stored
 
-_FOLDERS = ("result", "destination")
+_FOLDERS = ("result", "destination", "job")
 
 
 class Field(QtWidgets.QWidget):
@@ -66,7 +66,7 @@ def field_for(parameter: dict[str, Any], panel: Any) -> Field:
         choice.addItems([str(each) for each in parameter["choices"]])
         choice.setCurrentText(str(parameter["default"]))
         field = Field(choice, choice.currentText)
-    elif parameter["many"]:
+    elif parameter["many"] and parameter["role"] not in ("pairs", "mutations"):
         field = _paths(parameter, panel)
     else:
         field = _line(parameter, panel)
@@ -88,7 +88,7 @@ def fill(box: Any, choices: dict[str, Any]) -> None:
 def _line(parameter: dict[str, Any], panel: Any) -> Field:
     role, default = parameter["role"], parameter["default"]
     line = QtWidgets.QLineEdit()
-    line.setPlaceholderText(parameter["help"] if default is None else str(default))
+    line.setPlaceholderText(parameter["help"] if default in (None, []) else str(default))
     field = Field(line, lambda: line.text().strip())
     if role == "residues" and parameter["required"]:
         return field.with_button("Picked", lambda: panel.run("", session.picked, then=line.setText))

@@ -9,10 +9,10 @@ import traceback
 from pathlib import Path
 from typing import Any, Callable
 
-from pymol import CmdException
+from pymol import CmdException, cmd
 from pymol.Qt import QtCore, QtGui, QtWidgets
 
-from .. import jobs, session
+from .. import jobs, session, simulations, structures
 from ..backend import backend
 from ..canvas.stored import stored
 from ..errors import CancelledError, ProgramMissingError
@@ -133,6 +133,19 @@ class Panel(QtWidgets.QDockWidget):
         self.tabs.setCurrentWidget(self.compute)
         self.compute.choose(operation)
 
+    def show_simulation(self) -> None:
+        """Its form, with the picked pair filled in."""
+
+        def picked() -> dict[str, str]:
+            molecule = structures.chosen_object()
+            values = {"object": molecule, **simulations.picked_pair(molecule)}
+            cmd.unpick()  # or the pick would count even where its field is cleared
+            cmd.deselect()
+            return {"reduce": "", "form": "", **values}
+
+        self.show_form("simulate")
+        self.run("", picked, then=lambda values: self.compute.fill("simulate", values))
+
     def show_figures(self) -> None:
         self.tabs.setCurrentWidget(self.figures)
 
@@ -214,11 +227,12 @@ class Panel(QtWidgets.QDockWidget):
         now = time.monotonic()
         slow = [job for job in list(jobs.running) if now - job.started > _NOTICEABLE_SECONDS]
         self.cancel.setEnabled(bool(jobs.running))
-        stage, done, total = slow[0].progress if slow else ("", 0, 0)
+        shown = slow or list(jobs.followed.values())
+        stage, done, total = shown[0].progress if shown else ("", 0, 0)
         self.progress.setRange(0, 1000)
         self.progress.setValue(1000 * done // total if total else 0)
         title = slow[0].title if slow else ""
-        self.progress.setFormat(f"{stage}: %p%" if total else stage or title)
+        self.progress.setFormat(f"{stage}: %p%" if total and slow else stage or title)
         self._notice.setLabelText(self.progress.text())
         self._notice.setMaximum(0)
         waiting = [job for job in slow if now - job.started > _LONG_SECONDS and not job.cancelled]

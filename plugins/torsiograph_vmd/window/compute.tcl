@@ -65,7 +65,7 @@ proc ::torsiograph::window::compute::choose {operation_name} {
             row $frame $title $widget
         } else {
             if {$role eq "destination"} {append title " (optional)"}
-            if {$role eq "" && $default ne ""} {append title " ($default)"}
+            if {$role in {"" duration} && $default ne ""} {append title " ($default)"}
             Field $widget $title $key $parameter
         }
         set hint [list set ::torsiograph::window::status "$title: $help"]
@@ -145,7 +145,7 @@ proc ::torsiograph::window::compute::OfferResults {widget key many} {
 proc ::torsiograph::window::compute::Browse {key role many} {
     variable form
     switch -- $role {
-        result - destination {set chosen [list [ask tk_chooseDirectory]]}
+        result - destination - job {set chosen [list [ask tk_chooseDirectory]]}
         file {set chosen [list [ask tk_getSaveFile]]}
         default {
             set chosen [ask tk_getOpenFile -multiple $many]

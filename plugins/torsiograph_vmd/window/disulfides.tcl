@@ -24,6 +24,7 @@ proc ::torsiograph::window::disulfides::Build {tab} {
     offer $tab.edit {$gives eq "structure" && [lindex $name 0] eq "disulfide"} \
         [namespace code {run [namespace which Edit]}]
     grid x [buttons $tab.after [list \
+        simulate Simulate... [namespace code {attempt [namespace which Simulate]}] \
         undo Undo [namespace code {run [namespace which Undo]}] \
         save Save... [namespace code {attempt [namespace which Save]}]]] - -sticky w
 }
@@ -59,6 +60,23 @@ proc ::torsiograph::window::disulfides::Edit {operation} {
     }
     ::torsiograph $operation $form(first) $form(second)
     Show
+}
+
+# Opens its form, with the pair as the bond to cut, or else to make.
+proc ::torsiograph::window::disulfides::Simulate {} {
+    variable form
+    set pair {}
+    foreach text [list $form(first) $form(second)] {
+        if {[string trim $text] ne ""} {lappend pair [molecules::residue_ids top $text]}
+    }
+    # Only the backend knows which residues these names stand for.
+    set trial [list action reduce first [lindex $pair 0] second [lindex $pair 1]]
+    set is_free [catch {structures::ask [structures::latest top] disulfide_edit $trial}]
+    set edit [expr {$is_free ? "form" : "reduce"}]
+    array set ::torsiograph::window::compute::form {pairs,reduce "" pairs,form ""}
+    set ::torsiograph::window::compute::form(pairs,$edit) [join $pair ,]
+    compute::choose simulate
+    select_tab compute
 }
 
 proc ::torsiograph::window::disulfides::Undo {} {

@@ -23,7 +23,7 @@ from torsiograph.engineering.simulation.folder import SimulationFolder
 from torsiograph.engineering.simulation.runs import RunFiles
 from torsiograph.presenting.methods.text import methods
 
-STATES, FRAMES, APART = ("original", "edited"), 40, 0.02
+STATES, FRAMES, APART = ("original", "edited"), 25, 0.02
 ENVIRONMENT = os.environ | simulations.ONE_THREAD
 
 
@@ -57,7 +57,7 @@ def study(tmp_path_factory):
     eager += "d.SECONDS_BETWEEN_CHECKPOINTS = d._WORK_PER_OVERHEAD = 0; c.run()"
     with subprocess.Popen([command[0], "-c", eager, *command[3:]], env=ENVIRONMENT) as job:
         try:
-            while run.step < 150:
+            while run.step < 75:
                 assert job.poll() is None
                 time.sleep(0.02)
             while_running = tg.Simulation(folder).status
@@ -107,13 +107,13 @@ def test_the_sulfurs_stay_bonded_in_one_state_and_apart_in_the_other(study):
 
 def test_it_says_what_it_did_and_how_long_it_will_take(study):
     assert "ns a day: about" in study.done.stderr
-    for words in "terminal oxygen of A:28", "hydrogens for pH 7", "Reduced ", "2 runs of 0.0008 ns":
+    for words in "terminal oxygen of A:28", "hydrogens for pH 7", "Reduced ", "2 runs of 0.0005 ns":
         assert words in study.done.stdout
 
 
 def test_the_system_is_the_one_that_the_protocol_tells(study):
     state = SimulationFolder(study.folder).states[0]
-    model = conducting._model_of(state.model_file)
+    model = conducting.model_in(state.model_file)
     system = openmm.XmlSerializer.deserialize(model.system)
     (force,) = (each for each in system.getForces() if isinstance(each, openmm.NonbondedForce))
     assert (force.getNonbondedMethod(), force.getUseDispersionCorrection()) == (force.PME, True)

@@ -204,3 +204,16 @@ def test_mutations_leave_the_object_as_its_file_would_load(pymol, tmp_path):
     assert bonds(pymol) == NATIVE - {(14, 38)}
     pymol("cmd.delete('saved'); cmd.tg_undo()")
     assert everything(pymol) == before
+
+
+def test_what_is_picked_is_mutated_or_cut(pymol, tmp_path):
+    pymol("cmd.load(pdb, 'bpti'); cmd.select('sele', 'resi 15+17')", pdb=PDB)
+    assert pymol.type("tg_mutate bpti, ALA")
+    assert pymol("atoms('name CA and resi 15+17', 'resn')") == ["ALA", "ALA"]
+    for name, picked, edit in (
+        ("cut", "5+55", "state: A:14–A:38, A:30–A:51"),
+        ("none", "4+42", "Disulfides:"),
+    ):
+        pymol("cmd.select('sele', f'resi {picked}')", picked=picked)
+        folder = pymol("cmd.tg_simulate(output=to, prepare_only=1)", to=tmp_path / name)
+        assert edit in tg.Simulation(folder).notes[-1]

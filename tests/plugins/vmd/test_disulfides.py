@@ -139,3 +139,14 @@ def test_mutations_give_a_new_molecule(vmd):
     expected = tg.mutate(OXIDIZED, "C14S", "Y23W")
     np.testing.assert_allclose(ours, expected.points[expected.residue_of_atom == 22], atol=2e-3)
     assert vmd("torsiograph undo") == str(original)
+
+
+def test_the_tab_fills_in_the_form_of_a_simulation(vmd_window):
+    vmd = vmd_window
+    vmd.load(OXIDIZED)
+    for pair, edit in ("14,38", "-reduce"), ("20,35", "-form"):
+        for field, number in zip(("first", "second"), pair.split(","), strict=True):
+            vmd(f"{TAB}.{field} delete 0 end; {TAB}.{field} insert 0 {number}")
+        vmd(f"{TAB}.after.simulate invoke")
+        assert vmd.list("::torsiograph::window::compute::Words")[:3] == ["simulate", edit, pair]
+    vmd("::torsiograph::window::compute::choose network")

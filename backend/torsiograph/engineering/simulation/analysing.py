@@ -12,9 +12,11 @@ from torsiograph.engineering.simulation.folder import SimulationFolder, State
 from torsiograph.engineering.structures.molecule import open_molecule
 from torsiograph.io.results.contents import REPORT
 from torsiograph.io.simulations import STRUCTURE
-from torsiograph.messages import counted
+from torsiograph.messages import Message, counted, option
 from torsiograph.model.amino_acids import ALPHA
 from torsiograph.numerics.geometry.superposition import rmsd
+
+_SETTLED = 0.02
 
 
 def analysed(study: SimulationFolder, figures: bool) -> Result:
@@ -52,6 +54,13 @@ def soundness(study: SimulationFolder) -> Iterator[str]:
             f"{temperature:.1f} K and {density:.3f} g/mL. The Cα atoms end {drift} Å (RMSD) from "
             "where they began."
         )
+        if abs(temperature - (wanted := study.plan.protocol.temperature)) > _SETTLED * wanted:
+            yield Message(
+                f"Note: That is not yet {wanted:g} K, so these frames are not in equilibrium. "
+                "Simulate with a longer ",
+                option("equilibrate"),
+                ".",
+            )
 
 
 def _alphas(state: State, trajectory: object) -> np.ndarray:

@@ -53,7 +53,7 @@ def _build(states: list[State], job: Job, platform: str) -> None:
         _log.warning("The box of %s has %s.", state.title, built.census)
 
 
-def _model_of(file: Path) -> Model:
+def model_in(file: Path) -> Model:
     with read_arrays(file) as stored:
         system = zlib.decompress(stored["system"]).decode()
         points, box, held = (stored[name] for name in ("points", "box", "held"))
@@ -72,7 +72,7 @@ class _Conductor:
         self._job, self._plan = job, study.plan
         self._states = {run: state for state in study.states for run in state.runs}
         self._steps = {run: run.step for run in self._states}
-        self._model = cache(_model_of)
+        self._model = cache(model_in)
         self._speed, self._lock = 0.0, threading.Lock()
 
     def unfinished(self) -> list[RunFiles]:

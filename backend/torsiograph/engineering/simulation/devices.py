@@ -12,6 +12,8 @@ from torsiograph.messages import counted, option
 from torsiograph.runtime import parallel
 
 _THREADS = "OPENMM_CPU_THREADS"
+# Unlike the user's own, it gives way to the next call's.
+_our_setting: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Device:
 
 def limit_threads() -> None:
     """Only this variable reaches the threads of PME, which would otherwise take every core."""
-    os.environ.setdefault(_THREADS, str(parallel.thread_count()))
+    if os.environ.get(_THREADS) in (None, *_our_setting):
+        os.environ[_THREADS] = str(parallel.thread_count())
+        _our_setting[:] = [os.environ[_THREADS]]
 
 
 @cache

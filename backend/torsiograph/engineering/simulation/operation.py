@@ -14,7 +14,7 @@ from torsiograph.operations.declaring import Argument, Option, Outcome, operatio
 if TYPE_CHECKING:
     from torsiograph.engineering.simulation.api import Simulation
 
-Folder = Annotated[Path, Argument("a folder that simulate wrote", metavar="DIR")]
+Folder = Annotated[Path, Argument("a folder that simulate wrote", metavar="DIR", role="job")]
 NoFigures = Annotated[bool, Option("skip the result's figures and report")]
 
 
@@ -23,13 +23,16 @@ class Conditions:
     """What is simulated. A folder goes on only with the same."""
 
     reduce: Annotated[
-        tuple[str, ...], Option("a disulfide to break, such as A:14,A:38", metavar="PAIR")
+        tuple[str, ...],
+        Option("a disulfide to break, such as A:14,A:38", metavar="PAIR", role="pairs"),
     ] = ()
     form: Annotated[
-        tuple[str, ...], Option("a disulfide to make, such as A:20,A:35", metavar="PAIR")
+        tuple[str, ...],
+        Option("a disulfide to make, such as A:20,A:35", metavar="PAIR", role="pairs"),
     ] = ()
     mutate: Annotated[
-        tuple[str, ...], Option("a mutation, such as A:23=ALA", metavar="MUTATION")
+        tuple[str, ...],
+        Option("a mutation, such as A:23=ALA", metavar="MUTATION", role="mutations"),
     ] = ()
     drop: Annotated[
         tuple[str, ...], Option("ligands to leave out, such as SO4,GOL", metavar="NAME")
@@ -60,7 +63,9 @@ class Place:
     """Where the work is done. It may differ each time."""
 
     platform: Annotated[PlatformName, Option("OpenMM's; auto takes the fastest")] = "auto"
-    detach: Annotated[bool, Option("return at once, and leave the job running by itself")] = False
+    detach: Annotated[
+        bool, Option("return at once, and leave the job running by itself", served=False)
+    ] = False
     no_figures: NoFigures = False
     jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None
     scheduler: Annotated[
@@ -76,7 +81,7 @@ class Place:
         return {"figures": not given.pop("no_figures"), **given}
 
 
-@operation(title="Simulate", served=False)
+@operation(title="Simulate", lasting=True)
 def simulate(
     structure: Annotated[Path, Argument("a protein; it is never changed", role="structure")],
     output: Annotated[
@@ -86,7 +91,12 @@ def simulate(
         ),
     ],
     ns: Annotated[
-        float, Option("nanoseconds for each run; more extends earlier ones", title="Nanoseconds")
+        float,
+        Option(
+            "nanoseconds for each run; more extends earlier ones",
+            title="Nanoseconds",
+            role="duration",
+        ),
     ] = 20,
     replicates: Annotated[int, Option("runs of each state", metavar="N")] = 3,
     *,
@@ -109,7 +119,7 @@ def simulate(
     return _outcome(simulation, [Message("Note: ", note) for note in simulation.notes])
 
 
-@operation("simulation status", title="Progress of one", served=False)
+@operation("simulation status", title="Attach to a simulation", lasting=True)
 def status(
     folder: Folder, json: Annotated[bool, Option("print JSON", served=False)] = False
 ) -> Outcome:
@@ -121,10 +131,12 @@ def status(
     return Outcome(lines or outcome.lines, outcome.data, True, outcome.next_steps * (not json))
 
 
-@operation("simulation resume", title="Resume or extend one", served=False)
+@operation("simulation resume", title="Resume or extend a simulation", lasting=True)
 def resume(
     folder: Folder,
-    ns: Annotated[float | None, Option("a new length for each run", title="Nanoseconds")] = None,
+    ns: Annotated[
+        float | None, Option("a new length for each run", title="Nanoseconds", role="duration")
+    ] = None,
     replicates: Annotated[int | None, Option("more runs of each state", metavar="N")] = None,
     *,
     place: Place,
@@ -135,7 +147,7 @@ def resume(
     return _outcome(Simulation(folder).resume(ns, replicates, **place.keywords))
 
 
-@operation("simulation analyse", title="Analyse its frames so far", served=False)
+@operation("simulation analyse", title="Analyse a simulation so far", lasting=True)
 def analyse(folder: Folder, no_figures: NoFigures = False) -> Outcome:
     """Compare the frames that a simulation has so far, even while it runs."""
     from torsiograph.engineering.simulation.api import Simulation
@@ -145,7 +157,7 @@ def analyse(folder: Folder, no_figures: NoFigures = False) -> Outcome:
     return _outcome(simulation, is_analysed=True)
 
 
-@operation("simulation stop", title="Stop one", served=False)
+@operation("simulation stop", title="Stop a simulation", lasting=True)
 def stop(folder: Folder) -> Outcome:
     """End a simulation's job at its next checkpoint. It can be resumed."""
     from torsiograph.engineering.simulation.api import Simulation
@@ -174,5 +186,9 @@ def _outcome(
         steps = [f"To look at it: torsiograph report {shlex.quote(str(folder))}"] * bool(
             status.result
         )
-    data = {"simulation": str(folder.resolve()), "headline": status.headline}
+    data = {
+        "simulation": str(folder.resolve()),
+        "headline": status.headline,
+        "is_analysed": is_analysed,
+    }
     return Outcome(lines, data | msgspec.structs.asdict(status), next_steps=steps)
