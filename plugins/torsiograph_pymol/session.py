@@ -127,8 +127,8 @@ def open_result(folder: str, on: str = "", chain: str = "") -> dict[str, Any]:
         stored(topic)[opened["result"]] = opened["kind"]
     for note in notes:
         print(f" torsiograph: {note}")
-    if on:
-        pictures.remove(on)
+    for name in {on, *pictures.own().keys() - cmd.get_names(enabled_only=1)} - {""}:
+        pictures.remove(name)
     if moved:
         _show(moved["filters"], moved["coloring"], moved["asked"])
     elif on and opened["drawable"]:

@@ -20,6 +20,9 @@ proc ::torsiograph::molecules::resolve {molecule} {
     if {$id ni [molinfo list]} {
         fail "There is no molecule $molecule. Load one, or give -mol an id from: molinfo list"
     }
+    if {[IsOurs $id]} {
+        fail "[title $id] is part of a picture. Make your own molecule the top one, or give -mol."
+    }
     if {![molinfo $id get numatoms] || ![molinfo $id get numframes]} {
         fail "[title $id] has no coordinates. Load a structure or some frames into it."
     }
@@ -30,11 +33,13 @@ proc ::torsiograph::molecules::resolve {molecule} {
 proc ::torsiograph::molecules::users {} {
     set found {}
     foreach each [molinfo list] {
-        if {[molinfo $each get numatoms] && ![string match tg_nodes* [name $each]]} {
-            lappend found $each
-        }
+        if {[molinfo $each get numatoms] && ![IsOurs $each]} {lappend found $each}
     }
     return $found
+}
+
+proc ::torsiograph::molecules::IsOurs {molecule} {
+    return [regexp {^tg_(edges|nodes|legend)(_\d+)?$} [name $molecule]]
 }
 
 proc ::torsiograph::molecules::name {molecule} {

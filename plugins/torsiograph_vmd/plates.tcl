@@ -21,11 +21,12 @@ proc ::torsiograph::plates::write {file sizes background overwrite} {
     pictures::refresh
     set layouts [set labels {}]
     set scale 0
+    set aspect [expr {1.0 * $width / $height}]
     foreach molecule [lsort -integer [dict keys $::torsiograph::pictures::shown]] {
         set scene [dict get $::torsiograph::pictures::shown $molecule scene]
         if {![molinfo $molecule get displayed] || ![dict exists $scene layout]} continue
         if {[LegendIsOn]} {lappend layouts [dict get $scene layout]}
-        lappend labels {*}[Labels $molecule [dict get $scene labels] [expr {1.0 * $width / $height}]]
+        lappend labels {*}[Labels $molecule [dict get $scene labels] $aspect]
         set scale [lindex [molinfo $molecule get scale_matrix] 0 0 0]
     }
     lappend asked angstrom [expr {$scale / 2 / [legend::half_height 0]}]

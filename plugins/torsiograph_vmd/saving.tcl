@@ -34,7 +34,7 @@ proc ::torsiograph::saving::Write {file shown} {
     foreach line [split [Read $file] \n] {
         if {[regexp {^# done with molecule (\d+)$} $line -> molecule]} {
             append line "\nset ::torsiograph::restored($molecule) \[molinfo top\]"
-        } elseif {[regexp {^(mol new .*) type pdb } $line -> start] && [dict exists $texts $start]} {
+        } elseif {[regexp {^(mol new .*) type pdb} $line -> start] && [dict exists $texts $start]} {
             set line [Structure [dict get $texts $start]]
         } elseif {$line eq "set viewplist {}"} {
             set line "[Preamble]\n$line"
@@ -44,8 +44,10 @@ proc ::torsiograph::saving::Write {file shown} {
     dict for {molecule picture} $shown {
         set restored "\$::torsiograph::restored($molecule)"
         set about [Word [dict remove $picture scene]]
-        lappend lines "::torsiograph::pictures::show $restored [Word [dict get $picture scene]] {*}$about"
-        lappend lines "if {\[namespace exists ::torsiograph::session\]} {::torsiograph::session::resume $restored}"
+        set scene [Word [dict get $picture scene]]
+        lappend lines "::torsiograph::pictures::show $restored $scene {*}$about" \
+            "if {\[namespace exists ::torsiograph::session\]}\
+            {::torsiograph::session::resume $restored}"
     }
     set channel [open $file w]
     puts $channel [join $lines \n]
@@ -79,7 +81,7 @@ proc ::torsiograph::saving::Read {file} {
     return $text
 }
 
-if {[llength [info commands ::molinfo]]} {
+if {[llength [info commands ::molinfo]] && [interp alias {} ::save_state] eq ""} {
     if {![llength [info commands ::save_state]]} {auto_load save_state}
     rename ::save_state ::torsiograph::saving::VmdsOwn
     interp alias {} ::save_state {} ::torsiograph::saving::save_state

@@ -55,6 +55,9 @@ proc ::torsiograph::session::show {opened target {wanted_chain ""}} {
         pictures::remove $molecule
     }
     pictures::remove $target
+    foreach each [dict keys $::torsiograph::pictures::shown] {
+        if {$each ni [molinfo list] || ![molinfo $each get displayed]} {pictures::remove $each}
+    }
     if {$is_subject} {set subject $folder}
     Open $opened $target $wanted_chain $subject
     say {*}$notes
@@ -164,7 +167,8 @@ proc ::torsiograph::session::Draw {filter asked coloring} {
     set opened $result
     set target [Molecule]
     set method [expr {$asked eq "" ? "color" : "draw"}]
-    set scene [molecules::request $target $method [dict merge [list result [folder]] $asked $coloring]]
+    set parameters [dict merge [list result [folder]] $asked $coloring]
+    set scene [molecules::request $target $method $parameters]
     if {$opened eq $result} { ;# else another was opened meanwhile
         pictures::show $target $scene result $result chain $chain subject $subject \
             filter $filter asked $asked coloring $coloring

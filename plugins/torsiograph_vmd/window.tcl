@@ -73,7 +73,8 @@ proc ::torsiograph::window::attempt {args} {
 
 # Lays out one row of a form: a label, a widget that stretches, and any others after it.
 proc ::torsiograph::window::row {frame label widget args} {
-    grid [ttk::label ${widget}_label -text [legible $label]] $widget {*}$args -sticky ew -padx 2 -pady 2
+    ttk::label ${widget}_label -text [legible $label]
+    grid ${widget}_label $widget {*}$args -sticky ew -padx 2 -pady 2
     grid columnconfigure $frame 1 -weight 1
 }
 
@@ -153,7 +154,9 @@ proc ::torsiograph::window::known_results {} {
         for {set more 0} {$more < [llength $parts]} {incr more} {
             set tail [lrange $parts end-$more end]
             set alike 0
-            foreach other $folders {incr alike [expr {[lrange [file split $other] end-$more end] eq $tail}]}
+            foreach other $folders {
+                if {[lrange [file split $other] end-$more end] eq $tail} {incr alike}
+            }
             if {$alike == 1} break
         }
         dict set labels $folder [legible "[join $tail /] ([dict get $opened kind])"]
@@ -163,6 +166,7 @@ proc ::torsiograph::window::known_results {} {
 
 proc ::torsiograph::window::ShowVerdict {} {
     variable TOP
+    if {$::torsiograph::session::result ne ""} {variable status ""}
     $TOP.verdict configure -text [legible [value_of $::torsiograph::session::result verdict]]
 }
 

@@ -7,6 +7,7 @@ from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.protein import Protein
 from torsiograph.presenting import listings, placing
 from torsiograph.presenting.picture import Picture, composed, picture_of
+from torsiograph.presenting.presentable import Presentable
 from torsiograph.presenting.scene import Legend, Scene
 from torsiograph.server.molecules import ViewerMolecule
 from torsiograph.server.requests import Answer, Request
@@ -29,6 +30,7 @@ def draw(
 ) -> Answer:
     opened, molecule = request.workspace.result(locate(result)), request.workspace.molecule(atoms)
     scene = opened.scene(EdgeFilter(top, percentile, kinds, source, separation))
+    column = _main_column(opened) if column == "" else column
     picture = picture_of(opened, locate(result).name, scene, column, width_range, color_limit)
     answer = _answer(picture, scene, molecule, chain)
     if separation is None and not len(scene.cylinders.radii):
@@ -49,8 +51,7 @@ def color(
     chain: str | None = None,
 ) -> Answer:
     opened, molecule = request.workspace.result(locate(result)), request.workspace.molecule(atoms)
-    if not (column := column or opened.main_column):
-        raise InputError(f"This {opened.kind} result has no values for residues. Open another.")
+    column = column or _main_column(opened)
     picture = picture_of(opened, locate(result).name, None, column, color_limit=color_limit)
     return _answer(picture, Scene(Legend(column)), molecule, chain)
 
@@ -73,6 +74,12 @@ def highlight(request: Request, atoms: str, indices: list[int]) -> Answer:
 def placed(scene: Scene, protein: Protein, molecule: ViewerMolecule) -> Answer:
     """A scene that belongs to no result."""
     return _answer(composed(protein, molecule.name, scene), scene, molecule, None)
+
+
+def _main_column(result: Presentable) -> str:
+    if not result.main_column:
+        raise InputError(f"This {result.kind} result has no values for residues. Open another.")
+    return result.main_column
 
 
 def _answer(picture: Picture, scene: Scene, molecule: ViewerMolecule, chain: str | None) -> Answer:

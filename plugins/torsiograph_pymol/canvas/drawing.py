@@ -49,6 +49,11 @@ def follow() -> bool:
             if _sample_of_atoms(drawing) == drawing["atoms"]:
                 _place(name, drawing)
                 moved = True
+            elif drawing.setdefault("stranded", pose) != pose and name in cmd.get_names(
+                enabled_only=1
+            ):
+                cmd.disable(name)
+                print(f" torsiograph: {name} cannot follow, as atoms came or went. Draw again.")
     return moved
 
 

@@ -126,9 +126,11 @@ def _redraw() -> None:
         drawn = stored("drawings").get(name, {})
         if drawn.get("cylinders") is not cylinders or name not in cmd.get_names():
             drawing.draw(name, molecule, cylinders, spheres)
-    for molecule in {*stored("looks"), *pictures}:
+    dressed = [shown[key] for key in (CANDIDATES, *pictures) if key in shown]
+    scenes = {picture["object"]: picture["scene"] for picture in dressed}
+    for molecule in {*stored("looks"), *scenes}:
         if molecule in objects.names():
-            looks.dress(molecule, pictures[molecule]["scene"] if molecule in pictures else None)
+            looks.dress(molecule, scenes.get(molecule))
         else:
             del stored("looks")[molecule]
     order = {name: place for place, name in enumerate(cmd.get_names())}

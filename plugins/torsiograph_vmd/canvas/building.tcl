@@ -4,7 +4,7 @@
 namespace eval ::torsiograph::building {
     variable VIEW {center_matrix rotate_matrix scale_matrix global_matrix}
     variable COLUMNS {name element resname chain segname resid x y z}
-    # For each molecule that was read from text: the file that VMD takes it to be from, and the text.
+    # For each molecule that was read from text: the file that VMD knows it by, and the text.
     variable texts {}
 }
 

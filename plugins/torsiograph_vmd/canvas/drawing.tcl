@@ -53,7 +53,8 @@ proc ::torsiograph::drawing::names {canvas labels turn points} {
         lassign $label atom text
         # VMD's font has only ASCII. The space keeps a name clear of its node.
         regsub -all {[^ -~]} [string map $SPELLINGS $text] ? text
-        lappend ids [graphics $canvas text [vecadd $at($atom) $nearer] " $text" size 0.8 thickness 1.5]
+        set point [vecadd $at($atom) $nearer]
+        lappend ids [graphics $canvas text $point " $text" size 0.8 thickness 1.5]
     }
     return $ids
 }

@@ -1,4 +1,4 @@
-# The legends: a molecule of typeset letters and boxes, fixed in the lower left corner of the screen.
+# The legends: a molecule of typeset letters and boxes, fixed in the lower left of the screen.
 
 namespace eval ::torsiograph::legend {
     namespace path ::torsiograph

@@ -24,8 +24,9 @@ proc ::torsiograph::pictures::show {molecule scene args} {
             set drawn($molecule) [dict create edges $edges nodes $nodes copied $copied \
                 chains $chains narrowed [backbone::narrow $molecule $chains] is_on 1 ends ""]
         }
-        backbone::paint [dict get $drawn($molecule) nodes] [dict get $drawn($molecule) copied] $scene
-        set shown [dict replace [dict remove $shown $molecule] $molecule [list scene $scene {*}$args]]
+        dict with drawn($molecule) {backbone::paint $nodes $copied $scene}
+        set picture [list scene $scene {*}$args]
+        set shown [dict replace [dict remove $shown $molecule] $molecule $picture]
         Arrange
     }
     highlight $molecule {}

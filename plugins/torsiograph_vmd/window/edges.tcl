@@ -28,7 +28,8 @@ proc ::torsiograph::window::edges::Build {frame} {
     grid x [ttk::label $tab.count -textvariable ${form}(count)] - -sticky w
     row $tab Kinds [ttk::combobox $tab.kinds -values $KINDS -textvariable ${form}(kinds)]
     row $tab "From residues" [ttk::entry $tab.source -textvariable ${form}(source)] \
-        [ttk::button $tab.picked -text "From the picked atom" -command [namespace code {Act Picked}]]
+        [ttk::button $tab.picked -text "From the picked atom" \
+            -command [namespace code {Act Picked}]]
     row $tab "Least separation" [ttk::entry $tab.separation -textvariable ${form}(separation)]
     row $tab "Colour by" [Chooser column Color] \
         [ttk::button $tab.clear -text "Clear the drawing" -command {torsiograph clear}]
@@ -152,7 +153,9 @@ proc ::torsiograph::window::edges::Show {} {
 
 proc ::torsiograph::window::edges::ShowMolecules {} {
     set labels {}
-    foreach each [molecules::users] {lappend labels $each [legible "$each: [molecules::name $each]"]}
+    foreach each [molecules::users] {
+        lappend labels $each [legible "$each: [molecules::name $each]"]
+    }
     Offer molecule $labels $::torsiograph::session::molecule
 }
 

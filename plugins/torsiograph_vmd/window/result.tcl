@@ -20,8 +20,8 @@ proc ::torsiograph::window::result::Build {tab} {
         grid x [buttons $tab.$gives {}] - -sticky w
         offer $tab.$gives "\$takes eq {result} && \$gives eq {$gives}" [namespace code Ask]
     }
-    grid x [buttons $tab.view [list save "Save the view as a figure..." [namespace code SaveView]]] \
-        - -sticky w
+    buttons $tab.view [list save "Save the view as a figure..." [namespace code SaveView]]
+    grid x $tab.view - -sticky w
     watch session::result [namespace code [list Show $tab]]
 }
 
@@ -84,7 +84,8 @@ proc ::torsiograph::window::result::Ask {name} {
         if {[dict exists $known overwrite]} {lappend options -overwrite}
         set shown [session::drawn filter]
         if {$shown ne ""} {
-            set shown [dict merge [filled separation [dict get [session::drawn scene] separation]] $shown]
+            set applied [filled separation [dict get [session::drawn scene] separation]]
+            set shown [dict merge $applied $shown]
         }
         dict for {setting value} [dict merge $shown [session::drawn coloring]] {
             set option [catalogue::option_name $setting]

@@ -38,7 +38,8 @@ proc ::torsiograph::window::table::show {table contents} {
             -command [namespace code [list Sort $table $place]]
         set widest [font measure TkHeadingFont [legible $heading]]
         foreach row [lrange $rows($table) 0 19] {
-            set widest [expr {max($widest, [font measure TkDefaultFont [Cell [lindex $row $place]]])}]
+            set width [font measure TkDefaultFont [Cell [lindex $row $place]]]
+            set widest [expr {max($widest, $width)}]
         }
         $table column $place -width [expr {$widest + 16}] -anchor w
     }

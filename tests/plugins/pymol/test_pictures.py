@@ -22,12 +22,13 @@ def traced(pymol, file):
 
 def test_a_movie_has_each_frames_own_cylinders(opened, tmp_path):
     opened("cmd.load_traj(run, 'bpti', 1, interval=200); cmd.hide('cartoon')", run=RUNS[0])
+    opened("cmd.disable('tg_legend')")
     opened("cmd.mpng(prefix, mode=2, width=120, height=90)", prefix=f"{tmp_path}/movie")
     assert opened("cmd.get_movie_length(), cmd.count_frames()") == [0, 3]
     frames = [images.pixels(file) for file in sorted(tmp_path.glob("movie*.png"))]
     assert (frames[0] != frames[2]).any(axis=2).sum() > 200
     for number, frame in enumerate(frames, 1):
-        opened(f"cmd.frame({number}); cmd.tg_draw()")
+        opened(f"cmd.frame({number}); cmd.tg_draw(); cmd.disable('tg_legend')")
         assert (frame != traced(opened, tmp_path / "still.png")).any(axis=2).sum() < 10
 
 
@@ -50,6 +51,14 @@ def test_a_picture_on_the_same_line_as_its_frame(opened, tmp_path):
     np.testing.assert_array_equal(
         images.pixels(tmp_path / "x.png"), traced(opened, tmp_path / "y.png")
     )
+
+
+def test_cylinders_that_cannot_follow_are_hidden(opened):
+    opened("cmd.remove('resi 1'); cmd.ray(8, 8)")
+    assert "tg_edges" in opened("cmd.get_names(enabled_only=1)")
+    opened("cmd.rotate('x', 40, 'bpti'); cmd.ray(8, 8)")
+    assert "tg_edges" not in opened("cmd.get_names(enabled_only=1)")
+    assert "tg_edges" in opened("cmd.tg_draw(); cmd.get_names(enabled_only=1)")
 
 
 def test_the_legend_casts_no_shadow(opened, tmp_path):
@@ -101,6 +110,7 @@ def test_two_results_stand_side_by_side(opened, results):
     assert opened("len(plugin('canvas.stored').stored('legend')['letterings'])") == 2
     counts = "len(cylinders()), len(cylinders('tg_edges_other'))"
     assert opened(f"cmd.tg_draw(top=3, object='bpti'); {counts}") == [3, 9]
+    assert "tg_edges_other" not in opened("cmd.disable('other'); cmd.tg_load(); cmd.get_names()")
     assert opened("cmd.tg_clear(); cmd.get_names()") == ["bpti", "other"]
 
 
