@@ -141,6 +141,7 @@ class Vmd(Interpreter):
 
     def reset(self):
         self("torsiograph clear; foreach molecule [molinfo list] {mol delete $molecule}")
+        self("set ::torsiograph::structures::edits {}")
 
 
 def _from_hex(text):
