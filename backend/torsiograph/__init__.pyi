@@ -7,6 +7,7 @@ from .analyses.compare.compute import compare as compare
 from .analyses.compare.result import Comparison as Comparison
 from .analyses.conformations.compute import conformations as conformations
 from .analyses.conformations.result import Conformations as Conformations
+from .analyses.contrast.figure import contrast as contrast
 from .analyses.graphs.communities.compute import communities as communities
 from .analyses.graphs.communities.result import Communities as Communities
 from .analyses.graphs.hubs.compute import hubs as hubs

@@ -11,6 +11,7 @@ from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Mask
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
 from torsiograph.presenting.presentable import Presentable
+from torsiograph.presenting.round_numbers import number_in_words
 
 MOST_NAMED = 4
 
@@ -54,9 +55,13 @@ def rising_and_falling(table: Table, column: str) -> list[list[str]]:
 
 
 def the_runs(meta: SeriesSummary) -> str:
-    """Such as `3 runs (4.2 ns in all)`."""
-    span = f" ({float(f'{meta.nanoseconds:.3g}'):,g} ns in all)" if meta.nanoseconds else ""
-    return counted(len(meta.replicates), "run") + span
+    """Such as `3 runs (4.194 ns in all)`."""
+    return counted(len(meta.replicates), "run") + time_in_all(meta.nanoseconds)
+
+
+def time_in_all(nanoseconds: float | None) -> str:
+    """To follow a count of runs."""
+    return f" ({number_in_words(float(f'{nanoseconds:.4g}'))} ns in all)" if nanoseconds else ""
 
 
 def coupled_pairs(

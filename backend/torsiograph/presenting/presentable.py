@@ -100,7 +100,8 @@ class Presentable(Record[Meta]):
 
     def edge_sets(self) -> dict[str, str]:
         """Names for the `kinds` of edges that can be drawn apart."""
-        if joins_nodes(self.protein, self.tables.get("edges", {})):
+        of_dihedrals = not self.protein.nodes.are_residues
+        if of_dihedrals and joins_nodes(self.protein, self.tables.get("edges", {})):
             parts = self.protein.nodes.parts
             more = {f"{part}s": f"{part}-all" for part in (OF_LIGAND, OF_GLYCAN) if part in parts}
             return {"backbone": BACKBONE, "side chains": SIDE_CHAIN, **more}

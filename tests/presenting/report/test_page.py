@@ -52,12 +52,21 @@ def test_pooled_results_have_a_report(tmp_path):
     assert "pooled rows have enough frames" in page and "circular shifts" in page
 
 
-def test_a_comparison_is_as_poor_as_its_worst_state():
-    runs = [planted.angles(44, [planted.pathway()] * 3, 2000, seed=seed) for seed in (0, 1)]
-    good = [tg.network(angles, matrix="covariance") for angles in runs]
-    short = tg.network(planted.angles(44, [planted.pathway()], 60, seed=2), matrix="covariance")
-    said = verdict(tg.compare(*good, short, names=["first", "second", "short"]))
-    assert said["grade"] == "poor" and not any(check.passed for check in said["checks"])
+def test_a_comparison_is_no_better_than_its_worst_state():
+    def network(runs, frames, seed):
+        angles = planted.angles(44, [planted.pathway()] * runs, frames, seed=seed)
+        return tg.network(angles, matrix="covariance")
+
+    good, single, short = (
+        [network(3, 2000, 0), network(3, 2000, 1)],
+        network(1, 6000, 2),
+        network(3, 20, 3),
+    )
+    assert [verdict(each)["grade"] for each in (*good, single, short)] == ["good"] * 3 + ["poor"]
+    assert verdict(tg.compare(*good))["grade"] == "good"
+    assert verdict(tg.compare(*good, short))["grade"] == "poor"
+    said = verdict(tg.compare(*good, single, names=["first", "second", "third"]))
+    assert said["grade"] == "mixed" and "one run of third" in said["checks"][-1].sentence
 
 
 def test_a_report_has_names_and_no_folders(tmp_path):

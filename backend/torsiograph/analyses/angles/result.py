@@ -68,6 +68,7 @@ class Angles(Result[SeriesSummary]):
 
     kind = "angles"
     title = "Dihedral angles"
+    question = "How do the bonds twist? These angles are the raw material of every other analysis."
     summary_type = SeriesSummary
     schema: ClassVar = {"dihedrals": DIHEDRALS}
     figures = deferred("torsiograph.analyses.angles.figures:figures")

@@ -1,6 +1,7 @@
 """A comparison of states: what changes from a to b."""
 
 import re
+from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,11 @@ from torsiograph.analyses.labels.schema import GROUP_CHANGES
 from torsiograph.analyses.network.units import as_weight
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError
+from torsiograph.messages import in_prose
 from torsiograph.model.schema import Column
 from torsiograph.model.summary import MatrixSummary
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
+from torsiograph.presenting.checks import Check
 from torsiograph.presenting.presentable import deferred
 
 if TYPE_CHECKING:
@@ -116,6 +119,15 @@ class Comparison(Result[ComparisonSummary]):
         found = super().column(table, name)
         is_weight = re.fullmatch(_WEIGHTS, f"{table}.{name}")
         return as_weight(found, self.meta.settings) if is_weight else found
+
+    def checks(self) -> Iterator[Check]:
+        runs = [origin.replicates for origin in self.meta.origins] or self.meta.runs_of_states
+        if single := [name for name, own in zip(self.names, runs, strict=False) if len(own) == 1]:
+            yield Check(
+                False,
+                f"With one run of {in_prose(single)}, a difference between runs cannot be told "
+                "from one between states.",
+            )
 
     def pair(self, first: str, second: str) -> "Comparison":
         """The comparison of two of the states. One without the first state is computed now.

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from torsiograph.analyses.compare.result import Comparison
+from torsiograph.analyses.network.units import in_unit
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.tables import take_rows
 from torsiograph.presenting import palette
@@ -46,7 +47,7 @@ def draw(comparison: Comparison, wanted: EdgeFilter) -> Scene:
         Legend(
             title if changed else "No such coupling changes significantly",
             tuple(classes[each] for each in np.unique(chosen)[::-1]),
-            width="Size of the change",
+            width=in_unit("Size of the change", comparison.settings),
         ),
         cylinders_for(protein, edges, edges["difference"], [classes[each][1] for each in chosen]),
         {**edges, "weight": np.abs(edges["difference"])},

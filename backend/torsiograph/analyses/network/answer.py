@@ -19,7 +19,7 @@ def answer(network: Network) -> Iterator[str]:
     if network.matrix_kind in ("inverse", "partial"):
         how = "move together directly, and not just through others"
     if network.features == "contacts":
-        how, wording = "touch", {"test": "lastingly", "leading": "Among the steadiest"}
+        how, wording = "touch", {"test": "steadily", "leading": "Among the steadiest"}
     yield (
         f"This report follows {_FOLLOWED[network.features]} of {len(network.protein.residues):,} "
         f"residues through {the_runs(network.meta)}, and asks which residues {how}."

@@ -7,6 +7,7 @@ from torsiograph.messages import counted, in_prose, listed
 from torsiograph.model.protein import Protein
 from torsiograph.model.summary import Origin
 from torsiograph.presenting.methods.references import EFFECTIVE_SAMPLE, RESAMPLING, cite
+from torsiograph.presenting.plain_words import time_in_all
 
 _INCLUDED = {
     "nucleic": "nucleotides gave α to ζ and χ, as IUPAC defines them",
@@ -38,7 +39,7 @@ def describe_dihedrals(protein: Protein) -> str:
 def _amount(origin: Origin) -> str:
     runs, frames = origin.replicates, counted(sum(origin.replicates), "frame")
     text = f"{frames} from {counted(len(runs), 'run')}" + f" of {origin.name}" * bool(origin.name)
-    return f"{text} ({origin.nanoseconds:,.4g} ns in all)" if origin.nanoseconds else text
+    return text + time_in_all(origin.nanoseconds)
 
 
 def _choices(protein: Protein, settings: Mapping[str, Any]) -> Iterator[str]:

@@ -102,7 +102,7 @@ def _edge_set(
     span = float(f"{low:.2g}"), float(f"{high:.2g}")
     own, bare = (composed(protein, "", each, span=span) for each in (scene, without_colors(scene)))
     cylinders, kinds = own.cylinders, None
-    if joins_nodes(protein, edges) and "kind_c" not in edges:
+    if joins_nodes(protein, edges) and not protein.nodes.are_residues and "kind_c" not in edges:
         symbols = protein.nodes.symbols
         kinds = [[symbols[kind] for kind in edges[end].tolist()] for end in ("kind_a", "kind_b")]
     return {

@@ -3,7 +3,7 @@
 {
   const { view, residues: { names } } = data;
   const canvas = byId("view"), tip = byId("tip"), slider = byId("threshold");
-  const camera = new Camera([...view.anchors, ...view.ligands.map(([at]) => at)]);
+  const camera = new Camera([...view.anchors, ...[...view.ligands, ...view.sticks].map(([at]) => at)]);
   const edgeSet = () => view.edgeSets[byId("edge-set").selectedIndex];
   const coloring = () => view.colorings[byId("coloring").selectedIndex];
   // `marked` is null until the reader chooses residues of their own.
