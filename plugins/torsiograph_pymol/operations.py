@@ -87,7 +87,7 @@ def _name_frames(operation: Operation, arguments: dict[str, Any]) -> list[str]:
 
 def _name_result(operation: Operation, arguments: dict[str, Any]) -> None:
     """By default the open one. What is written of it follows what is shown of it."""
-    name = operation.positional[-1]["name"]
+    name = operation.playing("result")[0]
     if operation.gives == "result":
         if name in arguments:
             session.open_result(arguments[name])

@@ -101,7 +101,7 @@ class Form(QtWidgets.QScrollArea):
         options = QtWidgets.QFormLayout(more)
         options.setContentsMargins(0, 0, 0, 0)
         for each in operation.parameters:
-            if operation.takes == "result" and each is operation.positional[-1]:
+            if operation.takes == "result" and each["name"] == operation.playing("result")[0]:
                 continue  # it is the open one
             self.fields[each["name"]] = field = field_for(each, panel)
             layout = main if each["required"] or each["role"] else options
