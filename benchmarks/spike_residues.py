@@ -9,18 +9,21 @@ from benchmarks.spike import COPIES, FRAMES
 
 def run(folder):
     heading("3,364 residues × 100,000 frames, as whole commands with their figures")
-    files, result = assembly(folder, COPIES, FRAMES), folder / "spike-residues"
-    for options in (
-        "contacts",
-        "positions --matrix correlation",
-        "positions --matrix inverse",
-        "positions --matrix lmi",
-        "rotamers",
+    files, kept = assembly(folder, COPIES, FRAMES), folder / "spike-positions"
+    result = folder / "spike-residues"
+    for options, inputs, output in (
+        ("positions --matrix correlation", files, kept),
+        ("positions --matrix lmi", [kept], result),
+        ("positions --matrix inverse", [kept], result),
+        ("rotamers", [kept], result),
+        ("contacts", files, result),
     ):
-        shutil.rmtree(result, ignore_errors=True)
-        cost = process(
-            PROGRAM, "network", *files, "--features", *options.split(), "-o", result, repeats=1
+        shutil.rmtree(output, ignore_errors=True)
+        command = "network", *inputs, "--features", *options.split(), "-o", output
+        cost = process(PROGRAM, *command, repeats=1)
+        row(
+            f"`--features {options}`, from {'XTC' if inputs is files else 'the first result'}", cost
         )
         assert cost.peak_bytes < 8 << 30
-        row(f"`--features {options}`", cost)
-    shutil.rmtree(result)
+    for each in kept, result:
+        shutil.rmtree(each)
