@@ -125,3 +125,16 @@ def concatenated(runs: Sequence[NDArray]) -> NDArray:
             Paged(joined[start:])[rows] = run[rows]
         start += len(run)
     return joined
+
+
+def frames_at(series: Series, places: Indices, nodes: Indices | slice = slice(None)) -> Turns:
+    """`places` ascend, and count through the runs end to end."""
+    starts = np.cumsum([0, *series.lengths])
+    bounds = np.searchsorted(places, starts)
+    taken = []
+    for number in np.flatnonzero(np.diff(bounds)).tolist():
+        run = series.runs[number]
+        rows = places[bounds[number] : bounds[number + 1]] - starts[number]
+        for block in paging.row_blocks(run):
+            taken.append(run[rows[(rows >= block.start) & (rows < block.stop)]][:, nodes])
+    return np.concatenate(taken)

@@ -23,7 +23,7 @@ from torsiograph.analyses.result import Result
 from torsiograph.features.sampling import Verdict
 from torsiograph.messages import would_have_been_seen
 from torsiograph.numerics.arrays import Matrix
-from torsiograph.numerics.linalg.matrices import ridge
+from torsiograph.numerics.linalg.matrices import shrinkage
 from torsiograph.numerics.turns import time_blocks
 from torsiograph.runtime import paging
 from torsiograph.runtime.paging import Paged
@@ -55,7 +55,7 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
     replicates = [matrix for each in found for matrix in each.signed]
     distances = Distances.of(_off_diagonal(replicates), [len(each.signed) for each in found])
 
-    shrinkage = 1 + ridge(len(protein.nodes), frames) * estimator.inverts
+    shrunk = shrinkage(len(protein.nodes), frames, estimator.inverts)
 
     def compare_with(other: int) -> Difference:
         a, b = found[0], found[other]
@@ -70,7 +70,7 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
                 strengths(len(protein.residues), first, second, each.weights(either))
                 for each in (a, b)
             ],
-            would_have_been_seen(tests.detectable * shrinkage, "in a correlation", most=1),
+            would_have_been_seen(tests.detectable * shrunk, "in a correlation", most=1),
         )
 
     shown, name = settings | {"fold": states[0].angles.folds}, estimator.name(share)

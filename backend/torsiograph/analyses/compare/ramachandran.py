@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.compare.dihedral_changes import DihedralChanges
-from torsiograph.model.series import Series
+from torsiograph.model.series import Series, frames_at
 from torsiograph.numerics.turns import to_degrees
-from torsiograph.runtime import paging
 
 MOST_RESIDUES, _MOST_FRAMES = 6, 1500
 
@@ -19,10 +18,8 @@ def ramachandran_points(changes: DihedralChanges, a: Series, b: Series) -> NDArr
     residues = list(dict.fromkeys(owners[(pairs[owners] >= 0).all(axis=1)]))[:MOST_RESIDUES]
     rows = [np.empty((0, 4))]
     for state, series in enumerate([a, b] if residues else []):
-        step = 1 + series.frames // _MOST_FRAMES
-        frames = np.concatenate(
-            [paging.fetch(run[::step])[:, pairs[residues]] for run in series.runs]
-        )
+        places = np.arange(0, series.frames, 1 + series.frames // _MOST_FRAMES)
+        frames = frames_at(series, places, pairs[residues])
         for residue, points in zip(residues, to_degrees(frames).swapaxes(0, 1), strict=True):
             rows.append(np.column_stack([np.full((len(points), 2), [residue, state]), points]))
     return np.concatenate(rows).astype(np.float32)

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from scipy.linalg import eigh
 
 from torsiograph.analyses.conformations.assignment import Assignment
-from torsiograph.analyses.conformations.thinning import frames_at, spread_over
-from torsiograph.model.series import Series
+from torsiograph.analyses.conformations.thinning import spread_over
+from torsiograph.model.series import Series, frames_at
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.clustering.sides import as_real, on_circle
 from torsiograph.numerics.linalg.lapack import product

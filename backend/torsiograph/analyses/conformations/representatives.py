@@ -6,9 +6,10 @@ import numpy as np
 
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.conformations.assignment import Assignment
-from torsiograph.analyses.conformations.thinning import Thinned, frames_at
+from torsiograph.analyses.conformations.thinning import Thinned
 from torsiograph.model.molecules import in_core
 from torsiograph.model.protein import Protein, Structure
+from torsiograph.model.series import frames_at
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.clustering.sides import on_circle
 from torsiograph.numerics.geometry.superposition import fitted_onto

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from torsiograph.analyses.angles.result import Angles
-from torsiograph.model.series import Series, pooled_lengths
+from torsiograph.model.series import Series, frames_at, pooled_lengths
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.clustering.sides import FEWEST_RESIDUES, Sample, on_circle
 from torsiograph.numerics.statistics.circular import distribution
-from torsiograph.numerics.turns import Turns
-from torsiograph.runtime import paging
 
 LEAST_POPULATION = 0.02
 FEWEST_IN_EACH = 8
@@ -69,16 +67,3 @@ def runs_at(lengths: Sequence[int], places: Indices) -> Indices:
 def groups_at(series: Series, places: Indices) -> Indices:
     """The group of runs that is taken as independent. Many runs may be the pieces of a few."""
     return runs_at(pooled_lengths(series.lengths), places)
-
-
-def frames_at(series: Series, places: Indices, nodes: Indices | slice = slice(None)) -> Turns:
-    """`places` ascend."""
-    starts = np.cumsum([0, *series.lengths])
-    bounds = np.searchsorted(places, starts)
-    taken = []
-    for number in np.flatnonzero(np.diff(bounds)).tolist():
-        run = series.runs[number]
-        rows = places[bounds[number] : bounds[number + 1]] - starts[number]
-        for block in paging.row_blocks(run):
-            taken.append(run[rows[(rows >= block.start) & (rows < block.stop)]][:, nodes])
-    return np.concatenate(taken)

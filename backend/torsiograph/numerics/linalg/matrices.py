@@ -86,11 +86,13 @@ def collapse(weights: NDArray, group: NDArray[np.intp], count: int) -> Matrix:
 
 
 def ridge(size: int, frames: int) -> float:
-    """n / T − 1 / 3, and so none from three frames a dihedral.
-
-    It shrinks a partial correlation by a factor of about 1 + ridge.
-    """
+    """n / T − 1 / 3, and so none from three frames a dihedral."""
     return max(0, size / frames - 1 / FRAMES_PER_DIHEDRAL)
+
+
+def shrinkage(size: int, frames: int, inverted: bool) -> float:
+    """About how many times smaller the `ridge` makes a correlation, if that is a partial one."""
+    return 1 + ridge(size, frames) * inverted
 
 
 def invert_with_ridge(covariance: Matrix, frames: int) -> bool:

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from torsiograph.numerics.arrays import Indices, Matrix
 from torsiograph.numerics.compiled import vector_kernel
 from torsiograph.numerics.linalg.lapack import product
-from torsiograph.numerics.linalg.matrices import ridge
+from torsiograph.numerics.linalg.matrices import shrinkage
 from torsiograph.numerics.statistics.moments import Moments
 from torsiograph.numerics.statistics.student import StudentTest
 from torsiograph.numerics.turns import time_blocks
@@ -43,7 +43,7 @@ class Correlations:
     ) -> None:
         matrix, contrasts, count = moments.covariance, moments.contrasts, moments.degrees_of_freedom
         self._matrix, self._sign = matrix, -1 if inverted else 1
-        self.shrinkage = 1 + ridge(len(matrix), moments.frames) * inverted
+        self.shrinkage = shrinkage(len(matrix), moments.frames, inverted)
         self._scale = matrix.diagonal() ** -0.5
         terms = _influences(matrix, contrasts.rows, count) if inverted else contrasts.rows
         squares = np.square(terms * (self._scale / np.sqrt(count)).astype(np.float32))
