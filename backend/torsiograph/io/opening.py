@@ -76,7 +76,10 @@ def _frames(trajectory: Any, topology: Topology) -> FrameSource:
 
 def _own(source: FrameSource | None, topology: Topology) -> FrameSource:
     if source is None:
-        raise InputError(f"{topology.name} holds no coordinates. Give a trajectory after it.")
+        raise InputError(
+            f"{topology.name} holds no coordinates. Give a trajectory after it, or to edit or "
+            "simulate it, as --trajectory."
+        )
     return source
 
 

@@ -154,6 +154,14 @@ def test_missing_atoms_follow_those_that_are_there(prepare):
         assert error < (0.7 if (row["number"], row["name"]) in lost else 0.002)
 
 
+def chromophore():
+    renamed = {"residue": "CRO"}
+    return [
+        row | renamed | {"name": f"{row['name']}1"} if row["number"] == 28 else row
+        for row in molecules.atoms()
+    ]
+
+
 def lipids():
     tail = {f"C{n}": (1.3 * n, 60, 0) for n in range(1, 17)}
     return [
@@ -178,6 +186,7 @@ def lipids():
             {},
             "no parameters for ZN: a metal site.*--drop ZN",
         ),
+        (chromophore, False, {"drop": "CRO"}, "chain runs through CRO"),
         (molecules.atoms, False, {"drop": "HEM"}, "has no HEM to --drop"),
         (molecules.atoms, False, {"reduce": "A:14,A:30"}, "not bonded by a disulfide"),
         (molecules.atoms, False, {"reduce": "A:14"}, "takes pairs"),

@@ -228,6 +228,17 @@ def test_a_run_that_has_lost_a_file_is_not_written_over(copy, lost):
     assert shell.contents(copy / "edited") == before
 
 
+def test_with_no_edit_it_ends_in_a_network(study, tmp_path):
+    """The folder of one state serves as the whole, so that nothing need be built again."""
+    folder = tg.simulate(
+        study.structure, tmp_path / "alone", start=False, **simulations.BRIEF
+    ).folder
+    shutil.copytree(study.folder / "original", folder, dirs_exist_ok=True)
+    network = tg.Simulation(folder).resume(nanoseconds(FRAMES), figures=False).result
+    assert (network.kind, network.meta.replicates) == ("network", [FRAMES] * 2)
+    assert tg.load(folder).findings == network.findings
+
+
 def test_a_run_that_breaks_down_keeps_its_frames_and_says_so(copy):
     file = copy / "original/restart/run-1.npz"
     stored = dict(np.load(file))

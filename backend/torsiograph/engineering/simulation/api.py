@@ -16,7 +16,7 @@ from torsiograph.engineering.simulation.planning import Order, planned
 from torsiograph.engineering.simulation.status import SimulationStatus, status_of
 from torsiograph.engineering.structures.choosing import to_edit
 from torsiograph.engineering.words import Words, words
-from torsiograph.errors import ArgumentError, InputError, require_choice
+from torsiograph.errors import ArgumentError, InputError, TooFewFramesError, require_choice
 from torsiograph.messages import Message, option
 from torsiograph.runtime import parallel, progress, writes
 from torsiograph.runtime.user_paths import user_path
@@ -115,6 +115,8 @@ class Simulation:
                     job.tell("Analysing")
                     try:
                         analysing.analysed(study, figures)
+                    except TooFewFramesError:
+                        job.remark = "The runs have too few frames to analyse. Extend them."
                     except InputError as error:
                         job.remark = f"The runs are saved, but not analysed: {error}"
         if detach:

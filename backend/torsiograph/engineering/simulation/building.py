@@ -46,6 +46,12 @@ def build(protocol: Protocol, platform: str, solute: Solute) -> Built:
     field = FORCE_FIELDS[protocol.force_field]
     forces = app.ForceField(*field.files)
     modeller = with_hydrogens(solute)
+    unknown = (solute.units[each.index] for each in forces.getUnmatchedResidues(modeller.topology))
+    for each in (each for each in unknown if each.kind != "water"):
+        raise InputError(
+            f"The force field has no {each.name} with the atoms and bonds of {each.id}. Mend that "
+            "residue, and simulate into a new folder."
+        )
     modeller.addExtraParticles(forces)
     modeller.addSolvent(
         forces,
@@ -150,9 +156,14 @@ def _minimized(system: openmm.System, points: NDArray, platform: str) -> NDArray
     context = devices.find(platform)[0].context(system, openmm.VerletIntegrator(0.001))
     context.setPositions(points / ANGSTROMS)
     context.computeVirtualSites()
-    openmm.LocalEnergyMinimizer.minimize(
-        context, _TOLERANCE, _MOST_ITERATIONS, watcher := _Watcher()
-    )
+    watcher = _Watcher()
+    try:
+        openmm.LocalEnergyMinimizer.minimize(context, _TOLERANCE, _MOST_ITERATIONS, watcher)
+    except openmm.OpenMMException as error:
+        raise InputError(
+            f"The structure cannot be minimized ({error}). Look for atoms that lie on one another, "
+            "and simulate into a new folder."
+        ) from error
     if watcher.interruption:
         raise watcher.interruption
     return topologies.as_points(context.getState(positions=True).getPositions(asNumpy=True))

@@ -160,7 +160,12 @@ class Intake:
         first = np.zeros(len(groups), np.intp)
         first[groups.of_atom[heavy[::-1]]] = heavy[::-1]
         caps = (cap for cap in layout.caps if groups.names[cap] not in _CAPS)
-        loose = sorted({*layout.others.tolist(), *caps} - self._dropped)
+        if within := {group for between in layout.linkers.values() for group in between}:
+            self._obstacles.append(
+                f"The chain runs through {self._census(within)}, for which the force field has no "
+                "parameters. Simulate it in another engine."
+            )
+        loose = sorted({*layout.others.tolist(), *caps} - self._dropped - within)
         touches = protein.query(molecule.points[first[loose]])[0] < _FIRST_SHELL
         ions: list[Unit] = []
         waters: list[Unit] = []

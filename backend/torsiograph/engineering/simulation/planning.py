@@ -21,7 +21,7 @@ from torsiograph.io import atomic
 from torsiograph.io.results.destinations import check_destination
 from torsiograph.io.simulations import PLAN, PROTOCOL, STATES
 from torsiograph.messages import listed, option
-from torsiograph.runtime import progress, resources
+from torsiograph.runtime import progress, resources, writes
 from torsiograph.version import __version__
 
 # In an XTC file, with the hydrogens.
@@ -77,7 +77,7 @@ def planned(order: Order, folder: Path) -> SimulationFolder:
         notes=[str(note) for note in notes],
     )
     methods = _methods(plan, solutes[0], order.drop)
-    with atomic.replacing(folder) as draft:
+    with atomic.replacing(folder) as draft, writes.recorded([]):
         for name, each in zip(plan.states, solutes, strict=True):
             State(draft / name, plan).write_solute(each)
             atomic.write_text(draft / name / PROTOCOL, f"{methods}\n")
