@@ -51,7 +51,7 @@ proc ::torsiograph::building::present {molecule} {
     lassign [list [lindex $ranked 0 1] [lindex $ranked 1 1]] x y
     set reach 5
     foreach point [$atoms get {x y z}] {set reach [expr {max($reach, [vecdist $point $centre])}]}
-    look_at $centre [expr {0.8 * $reach}]
+    look_at $centre [expr {0.95 * $reach}]
     set turn [list [list {*}$x 0] [list {*}$y 0] [list {*}[veccross $x $y] 0] {0 0 0 1}]
     set away_from_legend [transoffset {0.25 0.25 0}]
     foreach each [Moving] {
