@@ -22,7 +22,7 @@ proc ::torsiograph::operations::perform {operation words options} {
         set target [molecules::resolve [lindex $sent 0]]
     } elseif {$takes eq "result"} {
         set input [lindex [catalogue::names $own role result] 0]
-        if {![dict exists $plain $input]} {dict set plain $input [Subject $gives]}
+        if {![dict exists $plain $input]} {dict set plain $input [subject $gives]}
         set result [dict get [session::describe [dict get $plain $input]] result]
     }
     set request [list arguments [json::object [WithIds $own $plain $target $result] $encoded]]
@@ -102,7 +102,7 @@ proc ::torsiograph::operations::WithIds {parameters arguments target result} {
 }
 
 # The result that an operation works on when the user names none.
-proc ::torsiograph::operations::Subject {gives} {
+proc ::torsiograph::operations::subject {gives} {
     set subject $::torsiograph::session::subject
     if {$gives eq "result" && $subject ne ""} {return $subject}
     return [session::folder]

@@ -100,8 +100,10 @@ proc ::torsiograph::window::compute::Parameters {} {
     set shown {}
     foreach parameter [catalogue::parameters $operation] {
         dict with parameter {}
-        if {$positional && $role eq "result" && [dict get $operation takes] eq "result"} continue
-        lappend shown [dict replace $parameter key [expr {$role eq "" ? $chosen : $role}],$name]
+        set is_lone [expr {$positional && $role eq "result" && !$many}]
+        if {$is_lone && [dict get $operation takes] eq "result"} continue
+        set owner [expr {$role eq "" || $role eq "result" && !$required ? $chosen : $role}]
+        lappend shown [dict replace $parameter key $owner,$name]
     }
     return $shown
 }
@@ -204,6 +206,9 @@ proc ::torsiograph::window::compute::Words {} {
         } elseif {$many && ![string is list $value]} {
             fail "Put braces around each of the [string tolower $title], or use Browse."
         } elseif {$positional} {
+            if {[dict get $operation takes] eq "result"} { ;# further ones follow the open one
+                lappend words [operations::subject [dict get $operation gives]]
+            }
             lappend words {*}[expr {$many ? $value : [list $value]}]
         } else {
             lappend words -[catalogue::option_name $name]

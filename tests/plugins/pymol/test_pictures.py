@@ -63,16 +63,19 @@ def test_cylinders_that_cannot_follow_are_hidden(opened):
 
 def test_the_legend_casts_no_shadow(opened, tmp_path):
     """On a surface that fills the view, lit from the lower left."""
-    opened("cmd.show('surface'); cmd.zoom('resi 30', 3); cmd.clip('slab', 40)")
+    opened("cmd.reset(); cmd.show_as('surface', 'bpti')")
+    opened("cmd.zoom('resi 30', 3); cmd.clip('slab', 40)")
     opened("cmd.set('orthoscopic', 1); cmd.set('light', [0.6, 0.6, -1])")
     try:
         with_legend = traced(opened, tmp_path / "with.png")
-        opened("cmd.disable('tg_legend')")
+        opened("cmd.set('ray_transparency_shadows', 1)")
+        shadowed = traced(opened, tmp_path / "shadowed.png")
+        opened("cmd.set('ray_transparency_shadows', 0); cmd.disable('tg_legend')")
         without = traced(opened, tmp_path / "without.png")
     finally:
         opened("cmd.set('orthoscopic', 0); cmd.set('light', [-0.4, -0.4, -1])")
     assert np.abs(with_legend - without)[-30:, :40].max() > 30
-    assert np.abs(with_legend - without)[:55].max() <= 2
+    assert np.abs(with_legend - without)[:55].max() <= 2 < np.abs(shadowed - without)[:55].max()
 
 
 def test_a_scene_brings_back_its_own_edges_legend_and_result(opened, results, turned):

@@ -226,6 +226,11 @@ def test_sites_are_picked_and_further_states_are_added(opened, results):
         opened(f"{COMPUTE}.run.form.{site}_picked invoke")
         assert opened(f"{COMPUTE}.run.form.{site} get") == f"A:{number}"
         fill(opened, f"{COMPUTE}.run.form.{site}", "")
+    choose(opened, f"{COMPUTE}.run.operation", "Hubs")
+    fill(opened, f"{COMPUTE}.run.form.more", words(results / "reduced"))
+    typed = opened.list("::torsiograph::window::compute::Words")
+    assert typed[-2:] == [str(results / "oxidized"), str(results / "reduced")]
+    fill(opened, f"{COMPUTE}.run.form.more", "")
     choose(opened, f"{COMPUTE}.run.operation", "Compare states")
     folders = [str(results / name) for name in ("reduced", "oxidized")]
     for folder in folders:
