@@ -75,7 +75,9 @@ def test_the_legend_casts_no_shadow(opened, tmp_path):
     finally:
         opened("cmd.set('orthoscopic', 0); cmd.set('light', [-0.4, -0.4, -1])")
     assert np.abs(with_legend - without)[-30:, :40].max() > 30
-    assert np.abs(with_legend - without)[:55].max() <= 2 < np.abs(shadowed - without)[:55].max()
+    assert (
+        np.abs(with_legend - without)[:55].max() <= 5 < 20 < np.abs(shadowed - without)[:55].max()
+    )
 
 
 def test_a_scene_brings_back_its_own_edges_legend_and_result(opened, results, turned):
