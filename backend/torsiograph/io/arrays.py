@@ -22,5 +22,6 @@ def write_array(path: Path, array: NDArray) -> None:
 
 
 def read_array(path: Path) -> NDArray:
-    large = path.stat().st_size > paging.LARGEST_IN_MEMORY
+    # A result has many arrays, and most jobs want few of them.
+    large = path.stat().st_size > paging.LARGEST_IN_MEMORY // 4
     return np.asarray(np.load(path, mmap_mode="r" if large else None, allow_pickle=False))

@@ -19,10 +19,13 @@ LARGEST_IN_MEMORY = 64 << 20
 _NEIGHBOURHOOD = 2 << 20
 
 
-def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray:
-    """Like `numpy.zeros`, but on disk when large. The file goes when the array or process does."""
+def zeros(shape: tuple[int, ...], dtype: DTypeLike, largest: int | None = None) -> NDArray:
+    """Like `numpy.zeros`, but on disk when over the `largest` number of bytes.
+
+    The file goes when the array or process does.
+    """
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    if size <= LARGEST_IN_MEMORY:
+    if size <= (LARGEST_IN_MEMORY if largest is None else largest):
         return np.zeros(shape, dtype)
     resources.require_disk(
         size,

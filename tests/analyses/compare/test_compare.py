@@ -163,3 +163,10 @@ def test_the_scene_has_the_changed_edges_in_the_colour_of_their_sign(change):
     side_chains = change.scene(EdgeFilter(top=7, kinds="chi1-chi1", source="A:14"))
     assert side_chains.cylinders.atoms.tolist() == [["CB", "CB"]] * 7
     assert (side_chains.cylinders.residues == 13).any(axis=1).all()
+
+
+def test_stored_tests_give_what_testing_again_would(oxidized, reduced):
+    kept, again = tg.compare(oxidized, reduced), tg.compare(oxidized.angles, reduced.angles)
+    assert kept.findings == again.findings
+    for ours, theirs in zip(kept.states, again.states, strict=True):
+        assert np.array_equal(ours.tests.selected_pairs, theirs.tests.selected_pairs)

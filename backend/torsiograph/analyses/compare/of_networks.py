@@ -10,11 +10,11 @@ from torsiograph.analyses.compare.assembly import Difference, assemble, strength
 from torsiograph.analyses.compare.changes import find_changes
 from torsiograph.analyses.compare.distances import Distances
 from torsiograph.analyses.compare.edge_tables import edge_table, residue_edge_table
-from torsiograph.analyses.compare.replicate_matrices import ReplicateMatrices
+from torsiograph.analyses.compare.replicate_matrices import ReplicateMatrices, square_of_many
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.states import MatchedState, match_states
 from torsiograph.analyses.network.compute import tests_and_verdict
-from torsiograph.analyses.network.estimators import ESTIMATORS, Inversion, MatrixKind
+from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator, Inversion, MatrixKind
 from torsiograph.analyses.network.result import Network, NetworkSummary
 from torsiograph.analyses.network.selection import EdgeTests
 from torsiograph.analyses.network.sizing import require_room
@@ -38,7 +38,7 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
     kept = sum(3 + sum(1 + min(2, len(run)) for run in state.windows) for state in states)
     require_room(len(protein.nodes), frames, matrices=kept, in_memory=2)
     estimator = ESTIMATORS[matrix](protein, inversion)
-    tested = [tests_and_verdict(state.angles, estimator) for state in states]
+    tested = [_tested(*each, estimator) for each in zip(results, states, strict=True)]
     worth = min(
         verdict.effective_frames * state.windowing.step / state.angles.meta.frames
         for state, (_, verdict) in zip(states, tested, strict=True)
@@ -96,6 +96,14 @@ def _inversion(results: Sequence[Result]) -> Inversion:
     return "regularized" if "regularized" in asked else "pinv" if asked == {"pinv"} else "auto"
 
 
+def _tested(result: Result, state: MatchedState, estimator: Estimator) -> tuple[EdgeTests, Verdict]:
+    """A network that matching left as it was has been tested and judged already."""
+    if not (isinstance(result, Network) and result.tests and state.is_all_of(result.angles)):
+        return tests_and_verdict(state.angles, estimator)
+    meta = result.meta
+    return result.tests, Verdict(meta.verdict, meta.sampling or "", meta.effective_frames or 0)
+
+
 def _shared_distances(states: Sequence[MatchedState]) -> Matrix | None:
     """Residues × residues: the least Cα distance in any state that has coordinates."""
     known = [each.protein.residue_distances() for each in states if each.protein.structure]
@@ -110,9 +118,7 @@ def _network(
     settings: Mapping[str, Any],
     estimator: str,
 ) -> Network:
-    arrays = {
-        name: paging.zeros(found.signed[0].shape, np.float32) for name in ("matrix", "weights")
-    }
+    arrays = {name: square_of_many(len(found.signed[0])) for name in ("matrix", "weights")}
     for rows in paging.row_blocks(arrays["matrix"]):
         arrays["matrix"][rows] = found.values((rows, slice(None))).mean(axis=0)
         Paged(arrays["weights"])[rows] = found.weights((rows, slice(None))).mean(axis=0)

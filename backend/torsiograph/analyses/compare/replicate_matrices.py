@@ -37,11 +37,9 @@ class ReplicateMatrices:
         series, runs = state.angles.series, state.windows
         signed, magnitudes, tested, powers = [], [], [], []
         for windows in progress.track(runs, f"Estimating {state.name}", len(runs)):
-            signed.append(paging.zeros((series.size,) * 2, np.float32))
-            tested.append(paging.zeros((series.size,) * 2, np.float32))
-            magnitudes.append(
-                paging.zeros((series.size,) * 2, np.float32) if windows[1:] else signed[-1]
-            )
+            signed.append(square_of_many(series.size))
+            tested.append(square_of_many(series.size))
+            magnitudes.append(square_of_many(series.size) if windows[1:] else signed[-1])
             for window in windows:
                 fit, entries, power = estimator.fit_with_entries(
                     series.over(window), Moments.of(window, series.folded)
@@ -80,6 +78,11 @@ class ReplicateMatrices:
     def diagonal(self) -> NDArray[np.float32]:
         places = np.arange(self.power.shape[1])
         return _at(self.tested, (places, places)).mean(axis=0)
+
+
+def square_of_many(size: int) -> NDArray[np.float32]:
+    """A comparison holds a dozen such matrices at least, so each goes to the disk sooner."""
+    return paging.zeros((size, size), np.float32, largest=paging.LARGEST_IN_MEMORY // 4)
 
 
 def _at(matrices: Sequence[NDArray], where: Where) -> NDArray:

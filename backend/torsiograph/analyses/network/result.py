@@ -21,6 +21,7 @@ from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.linalg.matrices import collapse
 from torsiograph.numerics.linalg.ranking import ranked_pairs
 from torsiograph.presenting.presentable import deferred
+from torsiograph.runtime.paging import Paged
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -191,13 +192,15 @@ class Network(FromAngles[NetworkSummary]):
         -------
         dict of str to (n,) array
         """
-        protein = self.protein
+        protein, runs = self.protein, self.replicate_matrices
         residue_a, residue_b = protein.nodes.residue[first], protein.nodes.residue[second]
         table = {
             **edge_ends(protein, first, second),
-            "weight": self.weights[first, second],
-            "signed": self.matrix[first, second],
-            "spread": _spread([np.abs(run[first, second]) for run in self.replicate_matrices]),
+            "weight": Paged(self.weights)[first, second],
+            "signed": Paged(self.matrix)[first, second],
+            "spread": _spread(
+                [np.abs(Paged(run)[first, second]) for run in self.replicate_matrices]
+            ),
         }
         if protein.structure is not None:
             alphas = protein.structure.coordinates[protein.anchor_atoms]
