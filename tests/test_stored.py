@@ -35,18 +35,19 @@ def assert_opens_whole(result, folder):
 
 
 def test_every_kind_is_stored():
-    assert {folder.name for folder in STORED} == set(registry.KINDS)
+    assert {folder.stem for folder in STORED} == set(registry.KINDS)
 
 
 @pytest.mark.parametrize("folder", STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
 def test_it_opens_and_can_be_reported(folder, tmp_path):
     result = tg.load(folder)
-    assert result.kind == folder.name
+    assert result.kind == folder.stem
     assert_opens_whole(result, folder)
     assert not main(["report", str(folder), "-o", str(tmp_path / "report.html")])
 
 
-@pytest.mark.parametrize("folder", [path for path in STORED if path.name == "network"])
+@pytest.mark.parametrize("folder", [path for path in STORED if path.stem == "network"])
 def test_its_angles_still_give_its_matrix(folder):
     stored = tg.load(folder)
-    np.testing.assert_allclose(tg.network(stored.angles).matrix, stored.matrix, atol=0.05)
+    again = tg.network(stored.angles, features=stored.features)
+    np.testing.assert_allclose(again.matrix, stored.matrix, atol=0.05)

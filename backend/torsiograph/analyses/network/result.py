@@ -198,9 +198,7 @@ class Network(FromAngles[NetworkSummary]):
             **edge_ends(protein, first, second),
             "weight": Paged(self.weights)[first, second],
             "signed": Paged(self.matrix)[first, second],
-            "spread": _spread(
-                [np.abs(Paged(run)[first, second]) for run in self.replicate_matrices]
-            ),
+            "spread": _spread([np.abs(Paged(run)[first, second]) for run in runs]),
         }
         if protein.structure is not None:
             alphas = protein.structure.coordinates[protein.anchor_atoms]
