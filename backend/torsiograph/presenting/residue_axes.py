@@ -83,7 +83,7 @@ class ShownResidues:
         else:
             axis.set_ticks(ticks, [names[tick] for tick in ticks], rotation=90 * upright)
             axis.set_label_text("Residue")
-        self.mark_breaks(axis)
+        self._mark_breaks(axis)
 
     def label_map(self, axes: Axes) -> None:
         axes.set(xlim=self.limits, ylim=self.limits[::-1])
@@ -101,16 +101,17 @@ class ShownResidues:
                 kept.append(place)
         return np.array(kept)
 
-    def mark_breaks(self, axis: Axis) -> None:
+    def _mark_breaks(self, axis: Axis) -> None:
         """Thin lines where a chain ends, or where the selection skips residues."""
         breaks = (
             np.union1d(self._chain_starts[1:] - 1, np.flatnonzero(np.diff(self.indices) > 1)) + 0.5
         )
         if 0 < len(breaks) <= _MOST_BREAKS:
-            axes = axis.axes
             if isinstance(axis, XAxis):
-                axes.vlines(breaks, 0, 1, "0.6", transform=axes.get_xaxis_transform(), lw=0.4)
+                for axes in axis.axes.get_shared_x_axes().get_siblings(axis.axes):
+                    axes.vlines(breaks, 0, 1, "0.6", transform=axes.get_xaxis_transform(), lw=0.4)
             else:
+                axes = axis.axes
                 axes.hlines(breaks, 0, 1, "0.6", transform=axes.get_yaxis_transform(), lw=0.4)
 
     @cached_property

@@ -80,7 +80,6 @@ def profile(details: Details, sheet: Sheet) -> None:
         axes.stairs(own, shown.steps, fill=True, color=palette.BACKBONE)
         axes.set_ylabel(label.replace(" (1/", "\n(1/"))
         name_peaks(axes, shown, own, own, most=1)
-        shown.mark_breaks(axes.xaxis)
     if has_dssp:
         for name, color in ("helix", palette.SIDE_CHAIN), ("strand", palette.MIXED):
             shares = structure[name][shown.indices]
