@@ -125,6 +125,16 @@ def test_a_label_stays_text_and_within_the_figure(oxidized):
     assert ticks(figure.axes[1].xaxis)[0].startswith(r"Cys14[$\frac{$")
 
 
+def test_a_long_label_that_is_not_ticked_takes_no_room(oxidized):
+    def labelled(residue):
+        return replace(residue, label="a rather long label" * (residue.number == 14))
+
+    plain, long = (
+        each.plot().axes[1] for each in (oxidized.angles, states.with_residues(oxidized, labelled))
+    )
+    assert ticks(long.xaxis) == ticks(plain.xaxis) and len(ticks(plain.xaxis)) > 3
+
+
 def test_a_figure_takes_a_size_or_a_place(oxidized, change):
     assert tuple(change.plot(size=(3.5, 6)).get_size_inches()) == (3.5, 6)
     figure = Figure(figsize=(12, 7), layout="constrained")

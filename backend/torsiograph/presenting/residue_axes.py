@@ -73,11 +73,14 @@ class ShownResidues:
         """Every residue if there is room, or else round numbers, or else the chains."""
         room, names = inches(axis) / len(self), self.names
         across = isinstance(axis, XAxis)
-        needed = _LETTER * (2 + max(map(len, names))) if across else 2 * LINE
+        needed = _LETTER * (2 + np.char.str_len(names)) if across else np.full(len(self), 2 * LINE)
         if room >= LINE:
-            ticks, upright = np.arange(len(self)), across and room < needed
+            ticks, upright = np.arange(len(self)), across and room < needed.max()
         else:
-            ticks, upright = self.round_places(needed / room), False
+            # A long name takes room only if it is ticked.
+            gap, upright = float(np.median(needed)), False
+            while (widest := needed[ticks := self.round_places(gap / room)].max()) > gap:
+                gap = widest
         if len(ticks) < len(self._chain_starts):
             self._label_chains(axis)
         else:

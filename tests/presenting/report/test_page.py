@@ -11,6 +11,7 @@ from tests.support.pages import pixels, unpacked
 from torsiograph.cli import main
 from torsiograph.presenting.methods.text import methods
 from torsiograph.presenting.report.sentences import verdict
+from torsiograph.presenting.report.view import view_data
 from validation import planted
 
 
@@ -67,6 +68,14 @@ def test_a_comparison_is_no_better_than_its_worst_state():
     assert verdict(tg.compare(*good, short))["grade"] == "poor"
     said = verdict(tg.compare(*good, single, names=["first", "second", "third"]))
     assert said["grade"] == "mixed" and "one run of third" in said["checks"][-1].sentence
+
+
+def test_the_view_is_no_mirror_image(oxidized, change):
+    for result in oxidized, change:
+        own = result.protein.structure.coordinates[result.protein.anchor_atoms]
+        shown = np.array(view_data(result, tg.EdgeFilter())["anchors"])
+        helix = [np.linalg.det(np.diff(each[48:52], axis=0)) for each in (own, shown)]
+        assert helix[1] == pytest.approx(helix[0], rel=0.02)
 
 
 def test_a_report_has_names_and_no_folders(tmp_path):
