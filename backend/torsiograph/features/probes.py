@@ -39,7 +39,7 @@ class Probe:
         return self._whole(coordinates, boxes).take(self.atoms, axis=1).mT.copy()
 
     def _whole(self, coordinates: NDArray, boxes: NDArray) -> NDArray[np.float32]:
-        frames = np.require(coordinates, np.float32, "CWO")
+        frames = np.require(coordinates, np.float32, ["C", "W", "O"])
         self.assembly.assemble(frames, boxes)
         return frames
 

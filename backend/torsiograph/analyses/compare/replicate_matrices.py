@@ -80,7 +80,7 @@ class ReplicateMatrices:
         return _at(self.tested, (places, places)).mean(axis=0)
 
 
-def square_of_many(size: int) -> NDArray[np.float32]:
+def square_of_many(size: int) -> NDArray:
     """A comparison holds a dozen such matrices at least, so each goes to the disk sooner."""
     return paging.zeros((size, size), np.float32, largest=paging.LARGEST_IN_MEMORY // 4)
 
