@@ -7,12 +7,14 @@ from functools import lru_cache
 from typing import Any, Sequence
 
 from chempy import cpv
-from pymol import cgo, cmd
+from pymol import cgo, cmd, invocation
 
 from . import objects
 from .stored import stored
 
 Shapes = Sequence[Sequence[Any]]
+# The window of PyMOL 3.2.0a0 crashes on anything transparent where OpenGL is done in software.
+MAY_BE_TRANSPARENT = bool(invocation.options.no_gui) or cmd.get_version()[0] != "3.2.0a"
 
 
 @lru_cache(maxsize=None)

@@ -7,7 +7,7 @@ from typing import Any, Sequence
 
 from pymol import cgo, cmd
 
-from .drawing import rgb
+from .drawing import MAY_BE_TRANSPARENT, rgb
 from .stored import stored
 
 NAME = "tg_legend"
@@ -17,7 +17,7 @@ _VIEW_HEIGHT, _MARGIN = 44, 1.0
 # speck at the centre of the view, where it does no harm, and its matrix blows it up in the corner.
 _SPECK = 0.02
 # Only what is transparent can be kept from casting a shadow.
-_TRANSPARENCY, _SHADOWS = 0.01, "ray_transparency_shadows"
+_TRANSPARENCY, _SHADOWS = 0.01 * MAY_BE_TRANSPARENT, "ray_transparency_shadows"
 
 
 def show(letterings: Sequence[dict[str, Any]]) -> None:

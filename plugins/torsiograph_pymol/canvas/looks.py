@@ -7,7 +7,7 @@ from typing import Any, Sequence
 from pymol import cmd
 
 from . import objects
-from .drawing import rgb
+from .drawing import MAY_BE_TRANSPARENT, rgb
 from .stored import stored
 
 _PREFIX = "tg_shade_"
@@ -18,7 +18,7 @@ _SETTINGS = {
     "cartoon_rect_length": 0.55, "cartoon_rect_width": 0.14,
     "label_color": "front", "label_font_id": 7, "label_position": (1.9, 1.5, 8), "float_labels": 1,
 }  # fmt: skip
-_PLAIN = {"cartoon_transparency": 0.45}
+_PLAIN = {"cartoon_transparency": 0.45 * MAY_BE_TRANSPARENT}
 # While one of these is set, its representation ignores the colours of atoms.
 _COLORED = {f"{each}_color": "default" for each in ("cartoon", "ribbon", "surface", "stick")}
 

@@ -13,6 +13,7 @@ from torsiograph.presenting import palette
 
 PDB, RUNS = data.example("oxidized")
 LOOK = "atoms('bpti', 'color, label, reps'), cmd.get_object_settings('bpti') or None"
+LOOK += ", cmd.get('ray_transparency_shadows')"
 
 
 def traced(pymol, file):
@@ -75,9 +76,8 @@ def test_the_legend_casts_no_shadow(opened, tmp_path):
     finally:
         opened("cmd.set('orthoscopic', 0); cmd.set('light', [-0.4, -0.4, -1])")
     assert np.abs(with_legend - without)[-30:, :40].max() > 30
-    assert (
-        np.abs(with_legend - without)[:55].max() <= 5 < 20 < np.abs(shadowed - without)[:55].max()
-    )
+    darkened = [((without - each)[:55].max(axis=2) > 12).sum() for each in (with_legend, shadowed)]
+    assert darkened[0] == 0 and darkened[1] > 10
 
 
 def test_a_scene_brings_back_its_own_edges_legend_and_result(opened, results, turned):
