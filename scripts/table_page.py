@@ -40,12 +40,10 @@ def page() -> str:
     blocks = [
         OPENING,
         "## Common columns\n",
-        _grid(
-            ("column", "meaning"), ((f"`{name}`", each.meaning) for name, each in common.items())
-        ),
+        grid(("column", "meaning"), ((f"`{name}`", each.meaning) for name, each in common.items())),
         ON_LABELS,
         ON_ENDINGS,
-        _grid(("ending", "meaning"), ((f"`{name}`", words) for name, words in ENDINGS.items())),
+        grid(("ending", "meaning"), ((f"`{name}`", words) for name, words in ENDINGS.items())),
     ]
     # Those that others borrow columns from come first.
     first = ("angles", "network", "compare", "information", "segments")
@@ -74,10 +72,10 @@ def _table(kind: str, name: str, table: TableSchema, told: Told) -> Iterator[str
     yield "\n".join(lines) + "\n"
     if rows:
         width = 3 if any(unit for *_, unit in rows) else 2
-        yield _grid(("column", "meaning", "unit")[:width], (row[:width] for row in rows))
+        yield grid(("column", "meaning", "unit")[:width], (row[:width] for row in rows))
 
 
-def _grid(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+def grid(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
     lines = [headings, ("---",) * len(headings), *rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 

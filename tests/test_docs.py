@@ -10,7 +10,10 @@ from pathlib import Path
 import matplotlib
 import pytest
 
+import torsiograph as tg
+from scripts import reference_page
 from tests.support.data import EXAMPLE, ROOT
+from torsiograph.cli.commands import execute
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -61,3 +64,26 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not section or section in sections(target), f"{name}#{section}"
+
+
+def test_the_reference_is_current():
+    written = reference_page.PAGE.read_text(encoding="utf-8")
+    assert written == reference_page.page(), "Run scripts/catalogue."
+
+
+@pytest.mark.parametrize("command", ["network", "paths", "disulfide form", "simulate"])
+def test_the_reference_has_the_options_that_help_shows(command, capsys):
+    with pytest.raises(SystemExit):
+        execute([*command.split(), "--help"], [])
+    shown = set(re.findall(r"^  (?:-\w.*?, )?(--[\w-]+)", capsys.readouterr().out, re.M))
+    page = reference_page.page().lower()
+    parts = dict(part.split("\n", 1) for part in re.split(r"^#+ ", page, flags=re.M)[1:])
+    own = parts[command]
+    text = own + "".join(parts[title] for title in re.findall(r"\[([^]]+)\]\(#", own))
+    listed = set(re.findall(r"^\| `(?:-\w, )?(--[\w-]+)", text, re.M))
+    assert listed == shown - {"--help", "--quiet"}
+
+
+def test_the_reference_has_every_public_name():
+    listed = set(re.findall(r"^\| `tg\.(\w+)", reference_page.page(), re.M))
+    assert listed == set(tg.__all__) - {"__version__"}

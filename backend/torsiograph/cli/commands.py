@@ -71,12 +71,14 @@ def _parsers(
         command.set_defaults(operation=operation)
         # Reading every operation's annotations would take as long as a small analysis.
         for parameter in operation.parameters if name.split()[0] == wanted else ():
-            _add(command, parameter)
+            names, settings = as_argument(parameter)
+            command.add_argument(*names, **settings)
         command.add_argument("--quiet", action="store_true", help="print no progress or summary")
     return parser, commands
 
 
-def _add(command: argparse.ArgumentParser, parameter: Parameter) -> None:
+def as_argument(parameter: Parameter) -> tuple[list[str], dict[str, Any]]:
+    """Its names in the shell, and the rest of what argparse takes."""
     option, required = parameter.option, parameter.default is REQUIRED
     settings: dict[str, Any] = {
         "help": option.help.replace("%", "%%"),
@@ -97,11 +99,10 @@ def _add(command: argparse.ArgumentParser, parameter: Parameter) -> None:
     elif option.positional and not required:
         settings["nargs"] = "?"
     if option.positional:
-        command.add_argument(parameter.name, **settings)
-    else:
-        flag = "--" + parameter.spoken.replace("_", "-")
-        flags = [option.flag, flag] if option.flag else [flag]
-        command.add_argument(*flags, dest=parameter.name, required=required, **settings)
+        return [parameter.name], settings
+    flag = "--" + parameter.spoken.replace("_", "-")
+    flags = [option.flag, flag] if option.flag else [flag]
+    return flags, settings | {"dest": parameter.name, "required": required}
 
 
 @contextmanager
