@@ -203,7 +203,7 @@ def test_an_installation_with_nowhere_to_cache(tmp_path):
     )
     assert (done.returncode, done.stderr) == (
         0,
-        "Compiling for this machine; later runs skip this step.\n",
+        "Compiling this analysis for your machine, which is needed only once.\n",
     )
 
 

@@ -272,6 +272,18 @@ def test_positions_and_contacts_take_a_ligand_that_comes_and_goes(system, files,
     np.testing.assert_allclose(found[:58, :58], alone, atol=0.001)
 
 
+def test_a_network_of_contacts_names_what_the_ligand_touches(system, files):
+    rows, points = system[0], system[1][:100]
+    gaps = np.linalg.norm(points[:, :454, None] - points[:, None, 454:], axis=3).min(axis=2)
+    numbers = np.array([row["number"] for row in rows[:454]])
+    shares = {f"A:{n}": (gaps[:, numbers == n].min(axis=1) <= 4.5).mean() for n in range(1, 59)}
+    found = tg.network(tg.read_angles(*files, include="ligands", stop=100), features="contacts")
+    (sentence,) = (each for each in found.findings if "a chain and a ligand" in each)
+    named = set(sentence.residues) - {"L:1"}
+    assert max(shares, key=shares.get) in named
+    assert min(shares[each] for each in named) > 0.5
+
+
 def test_ions_that_share_a_number_and_a_ligand_that_is_not_selected(tmp_path):
     ions = molecules.group("CL", 2, {f"CL{n}": (30.0 * n, 90, 0) for n in range(3)}, "L")
     files = saved(tmp_path / "holo", molecules.atoms() + beside_bpti(ligand()) + ions)

@@ -1,6 +1,9 @@
 """The plain sentences with which a report opens."""
 
 import re
+from dataclasses import replace
+
+import numpy as np
 
 import torsiograph as tg
 from tests.support import states
@@ -30,6 +33,17 @@ def test_the_answer_has_no_jargon_and_says_which_way(oxidized, change):
     assert "weaker in cut" in answer(change) and "stronger in intact" in answer(back)
     for result in oxidized, change, tg.hubs(change), tg.communities(oxidized):
         assert not re.search(r"(?i)matrix|covariance|precision|edge|dihedral|\bq\b", answer(result))
+
+
+def test_a_pair_of_residues_is_either_weaker_or_stronger(change):
+    edges = {
+        "residue_a": np.array(["A:14", "A:5", "A:38"]),
+        "residue_b": np.array(["A:38", "A:55", "A:14"]),
+        "difference": np.array([-1.0, 1.0, 2.0]),
+        "changed": np.ones(3, bool),
+    }
+    mixed = replace(change, tables={**change.tables, "edges": edges})
+    assert "weaker in cut for Cys14–Cys38, and stronger in cut for Cys5–Cys55." in answer(mixed)
 
 
 def test_contacts_touch_and_their_weights_have_no_unit(oxidized):

@@ -42,6 +42,10 @@ HOPELESS = 50
 # theirs, in squared distance; and by at least a whole rotamer, or twice the noise of an edge.
 _APART, _LEAST_IN_MEANS, _LEAST_IN_EDGES = 2, 3, 4
 _MOST_FACTOR = 20
+# With fewer effective frames, an edge of the weakest correlation would too seldom show in a half.
+_FRAMES_FOR_ABSENCE = 2 * ((ndtri(ENOUGH) + _RETURNS) / WEAKEST) ** 2
+# Frames that are worth this share of their number lie too far apart to show all that a run holds.
+_NEARLY_INDEPENDENT = 0.75
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ class Assessment:
         effective = min(effective, self._series.frames) if self._wholes else self._series.frames
         amount = f"{self._series.frames:,} frames are worth about {effective:,} independent ones"
         if effective < HOPELESS or not self._wholes:
-            sentence = f"The sampling is not enough: {amount}. {_advice(np.inf)}"
+            sentence = f"The sampling is not enough: {amount}. {self._advice(np.inf, effective)}"
             return Verdict("not enough", sentence, effective, np.inf)
         if not (shares := self._returning(inverted) if returning is None else returning):
             sentence = (
@@ -106,7 +110,9 @@ class Assessment:
         known = {part: share for part, share in shares.items() if not np.isnan(share)}
         backbone = known.get("backbone", min(known.values(), default=1))
         grade: Grade
-        if min(known.values(), default=1) >= ENOUGH:
+        if not known and effective < _FRAMES_FOR_ABSENCE:
+            grade, opening, factor = "not enough", "not enough", _FRAMES_FOR_ABSENCE / effective
+        elif min(known.values(), default=1) >= ENOUGH:
             grade, opening, factor = "enough", "enough for the strongest edges", 1.0
         elif backbone >= ENOUGH:
             grade, opening = "partly", "enough for the backbone but not for side chains"
@@ -119,14 +125,29 @@ class Assessment:
             "of the strongest distant edges in one half of the data, "
             f"{returned} return in the other"
             if known
-            else f"neither half of the data has a distant correlation above {WEAKEST}"
+            else f"neither half of the data shows a distant correlation above {WEAKEST}"
+            + ", but one could have been missed" * (grade != "enough")
         )
-        sentences = [f"The sampling is {opening}: {evidence}; {amount}.", _advice(factor)]
+        advice = self._advice(factor, effective)
+        sentences = [f"The sampling is {opening}: {evidence}; {amount}.", advice]
         if odd := self._odd_replicate(inverted):
             sentences.append(f"{odd} disagrees with the other replicates: is it another state?")
             if grade == "enough":
                 grade, sentences[0] = "partly", sentences[0].replace(opening, "partly enough")
         return Verdict(grade, " ".join(filter(None, sentences)), effective, factor, odd)
+
+    def _advice(self, factor: float, effective: int) -> str:
+        if factor <= 1:
+            return ""
+        times = "twice" if factor <= 2 else f"{math.ceil(min(factor, _MOST_FACTOR))} times"
+        advice = (
+            f"It would take over {times} as much simulation."
+            if factor > _MOST_FACTOR
+            else f"About {times} as much simulation should be enough."
+        )
+        if effective >= _NEARLY_INDEPENDENT * self._series.frames:
+            advice += " If frames were skipped between these, use them first."
+        return advice
 
     def _effective_frames(self, moments: Moments) -> float:
         effective = moments.contrasts.effective_frames() + 1
@@ -237,11 +258,3 @@ def _factor(share: float) -> float:
     """An edge's t grows with the root of the frames, and returns with probability Φ(t − 1.645)."""
     present, needed = ndtri([share, ENOUGH]) + _RETURNS
     return float((needed / present) ** 2) if present > 0 else np.inf
-
-
-def _advice(factor: float) -> str:
-    if factor > _MOST_FACTOR:
-        return f"It would take over {_MOST_FACTOR} times as much simulation."
-    if factor > 1:
-        return f"About {math.ceil(factor)} times as much simulation should be enough."
-    return ""

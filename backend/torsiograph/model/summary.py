@@ -101,7 +101,7 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True, omit_defaults=True):
 Grade = Literal["enough", "partly", "not enough", "unknown"]
 
 
-WORST_FIRST = ("not enough", "unknown", "partly", "enough")
+_WORST_FIRST = ("not enough", "unknown", "partly", "enough")
 
 
 class SeriesSummary(Summary, kw_only=True, frozen=True):
@@ -119,6 +119,12 @@ class SeriesSummary(Summary, kw_only=True, frozen=True):
     @property
     def runs_of_states(self) -> list[list[int]]:
         return [self.replicates]
+
+
+def least_sampled(summaries: Sequence[SeriesSummary]) -> int:
+    """The place of the one with the worst verdict, and of several the fewest effective frames."""
+    ranks = [(_WORST_FIRST.index(each.verdict), each.effective_frames or 0) for each in summaries]
+    return ranks.index(min(ranks))
 
 
 class MatrixSummary(SeriesSummary, kw_only=True, frozen=True):

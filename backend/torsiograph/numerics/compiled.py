@@ -12,7 +12,7 @@ from torsiograph.numerics.kernel_cache import MendingCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_NOTICE = "Compiling for this machine; later runs skip this step."
+_NOTICE = "Compiling this analysis for your machine, which is needed only once."
 # These let loops use vector instructions, while NaN and infinity keep their meaning.
 _RELAXED_ARITHMETIC = {"contract", "reassoc", "arcp", "nsz"}
 

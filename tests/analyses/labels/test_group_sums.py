@@ -112,5 +112,5 @@ def test_with_nothing_coupled_there_is_no_figure_and_the_finding_says_so():
     noise = np.random.default_rng(0).normal(0, 0.3, (500, 30))
     network = tg.network(tg.Angles.from_arrays([noise], [(f"A:{n}", "psi") for n in range(30)]))
     found = grouped(network, {"x": range(15), "y": range(15, 30)})
-    assert "By group, none of 1 pair is coupled" in " ".join(found.findings)
+    assert "By group, no pair is coupled" in " ".join(found.findings)
     assert "groups" not in found.figures()

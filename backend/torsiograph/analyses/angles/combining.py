@@ -50,7 +50,9 @@ def side_by_side(
     runs = [run for result in results for run in result.replicates]
     numbers = [each for result in results for each in result.frame_numbers]
     run_names = [
-        name for result, name in zip(results, names, strict=True) for _ in result.replicates
+        f"{name} (run {number})" if result.replicates[1:] else name
+        for result, name in zip(results, names, strict=True)
+        for number in range(1, len(result.replicates) + 1)
     ]
     times = [each for result in results for each in result.times]
     protein = pooled_frames(results)

@@ -5,7 +5,7 @@ import numpy as np
 from torsiograph.analyses.angles.result import Angles, angles_of
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError, TooFewFramesError
-from torsiograph.messages import counted, listed, option
+from torsiograph.messages import Message, counted, listed, option
 from torsiograph.model.series import pooled_lengths, replicate_groups
 from torsiograph.numerics.turns import STEPS, full_circle
 from torsiograph.runtime import paging
@@ -25,12 +25,15 @@ def require_frames(source: Result, least: int, purpose: str, *, pooling: bool = 
     lengths = angles.meta.replicates
     if (frames := min(pooled_lengths(lengths) if pooling else lengths)) < least:
         name = angles.names[lengths.index(min(lengths))]
+        cure = (
+            "Name a trajectory after the structure, or make one with the simulate command."
+            if sum(lengths) == 1
+            else Message("Give a longer trajectory, or ", option("join"), " the parts of one run.")
+        )
         raise TooFewFramesError(
             f"{name} gives {counted(min(frames, *lengths), 'frame')}. {purpose} needs at least "
-            f"{least} "
-            "frames in each replicate. Give a longer trajectory, or ",
-            option("join"),
-            " the parts of one run.",
+            f"{least} frames in each replicate. ",
+            cure,
         )
     return angles
 

@@ -10,7 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from torsiograph.analyses.angles.bare_arrays import packed_angles, protein_from
-from torsiograph.analyses.angles.spans import nanoseconds_covered, nanoseconds_spanned
+from torsiograph.analyses.angles.spans import (
+    doubt_about_clock,
+    nanoseconds_covered,
+    nanoseconds_spanned,
+)
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.messages import counted, option
@@ -165,13 +169,18 @@ class Angles(Result[SeriesSummary]):
             nanoseconds = nanoseconds_covered(times, frame_numbers, settings["coverage"])
         elif times is not None:
             nanoseconds = nanoseconds_spanned(times)
+        doubt = None
+        if times is not None and frame_numbers is not None and not settings.get("timestep"):
+            doubt = doubt_about_clock(times, frame_numbers)
+        nanoseconds = None if doubt else nanoseconds
         span = f", over {nanoseconds:,.10g} ns" if nanoseconds else ""
         summary = SeriesSummary(
             inputs=dict(inputs),
             settings=dict(settings),
             notes=list(notes),
             findings=[
-                f"Read {counted(sum(lengths), 'frame')} in {runs}: {protein.size_in_words}{span}."
+                f"Read {counted(sum(lengths), 'frame')} in {runs}: {protein.size_in_words}{span}.",
+                *filter(None, [doubt]),
             ],
             frames=sum(lengths),
             replicates=lengths,

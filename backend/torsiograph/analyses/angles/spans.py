@@ -5,6 +5,33 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.messages import Message, option
+
+# In ps. Next to nobody saves so seldom, but a converter that takes ns for ps makes it look so.
+_RAREST_FRAMES = 500_000
+
+
+def doubt_about_clock(
+    times: Sequence[NDArray[np.float64]], frame_numbers: Sequence[NDArray[np.int64]]
+) -> Message | None:
+    """A sentence, if the frames of some file lie too far apart to be believed."""
+    spacing = max(
+        (
+            (clock[-1] - clock[0]) / (numbers[-1] - numbers[0])
+            for clock, numbers in zip(times, frame_numbers, strict=True)
+            if len(numbers) and numbers[-1] > numbers[0] and np.isfinite(clock[[0, -1]]).all()
+        ),
+        default=0,
+    )
+    if spacing < _RAREST_FRAMES:
+        return None
+    return Message(
+        f"By their clock the frames lie {spacing / 1e6:,.3g} µs apart, which is unlikely, so no "
+        "duration is given. No test depends on it. To set or confirm it, give ",
+        option("timestep"),
+        " in ps.",
+    )
+
 
 def nanoseconds_spanned(times: Sequence[NDArray[np.float64]]) -> float | None:
     """Where a clock is set back, one usual step counts."""

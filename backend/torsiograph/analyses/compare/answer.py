@@ -76,12 +76,15 @@ def _changes(comparison: Comparison) -> Iterator[str]:
         moved = rising_and_falling(residues, "divergence")[0]
         yield Message("The usual shape changes at ", some_residues(moved), ".")
     changed = take_rows(tables["edges"], tables["edges"]["changed"])
+    # As in the picture, the surest of a pair's edges speaks for it.
+    ends = np.sort([changed["residue_a"], changed["residue_b"]], axis=0)
+    surest = take_rows(changed, np.sort(np.unique(ends, axis=1, return_index=True)[1]))
     clauses = []
     for words, rows in (
-        ("weaker", changed["difference"] <= 0),
-        ("stronger", changed["difference"] > 0),
+        ("weaker", surest["difference"] <= 0),
+        ("stronger", surest["difference"] > 0),
     ):
-        if pairs := residue_pairs(changed["residue_a"][rows], changed["residue_b"][rows]):
+        if pairs := residue_pairs(surest["residue_a"][rows], surest["residue_b"][rows]):
             clauses.append(Message(f"{words} in {second} for ", some_pairs(pairs, 3)))
     if clauses:
         of_contacts = comparison.settings.get("features") == "contacts"

@@ -25,7 +25,7 @@ from torsiograph.analyses.compare.states import MatchedState
 from torsiograph.analyses.result import Result
 from torsiograph.features.flexibility import mean_structure
 from torsiograph.messages import Message, counted, joined, residue
-from torsiograph.model.summary import WORST_FIRST, Origin
+from torsiograph.model.summary import Origin, least_sampled
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.geometry.superposition import rmsd
@@ -162,7 +162,7 @@ def _changes(difference: Difference, name_a: str, name_b: str) -> str:
 def _least_sampled(parts: Sequence[Result[Any]], names: Sequence[str]) -> dict[str, Any]:
     """The entries on sampling. A comparison is no better than its worst state."""
     states = [part.meta for part in parts]
-    worst = min(range(len(states)), key=lambda number: WORST_FIRST.index(states[number].verdict))
+    worst = least_sampled(states)
     times = [state.nanoseconds for state in states]
     return {
         "nanoseconds": sum(times) if all(times) else None,

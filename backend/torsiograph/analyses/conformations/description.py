@@ -110,7 +110,7 @@ class Description:
         numbers = np.arange(1, len(assignment) + 1)
         kinetics: Table = {}
         if not self._no_kinetics:
-            kinetics = tables.kinetic_columns(self._traffic, even_timestep(self._angles.times))
+            kinetics = tables.kinetic_columns(self._traffic, even_timestep(self._angles))
         return {
             "conformation": numbers,
             "population": assignment.populations,

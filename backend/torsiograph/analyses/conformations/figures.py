@@ -65,7 +65,7 @@ def timeline(found: Conformations, sheet: Sheet) -> None:
     starts = (np.cumsum(lengths) - lengths)[shown, None]
     ended = rows >= lengths[shown, None]
     image = found.arrays["assignments"][starts + np.where(ended, 0, rows)]
-    step = even_timestep(found.angles.times) if found.meta.ordered else np.nan
+    step = even_timestep(found.angles) if found.meta.ordered else np.nan
     end, label = longest * step / 1000, "Time (ns)"
     if np.isnan(step):
         end, label = longest, "Frames analysed"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.conformations.kinetics import Traffic
 from torsiograph.features.ensembles import NO_ORDER
+from torsiograph.features.wells import in_degrees
 from torsiograph.messages import Message, counted, joined, listed, option, residue
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table
@@ -57,12 +58,12 @@ def number_finding(tree: SplitTree, sample: Sample, asked: int | None) -> Messag
 
 
 def dihedral_words(protein: Protein, nodes: Indices, degrees: NDArray) -> Message:
-    """Such as `Cys14 ψ -40°, Lys15 φ 60°`."""
+    """Such as `Cys14 ψ −40°, Lys15 φ 60°`."""
     kinds = protein.nodes.kinds
     return joined(
         Message(
             residue(protein.residues.ids[protein.nodes.residue[node]]),
-            f" {kinds[protein.nodes.kind[node]].symbol} {round(angle)}°",
+            f" {kinds[protein.nodes.kind[node]].symbol} {in_degrees(angle)}",
         )
         for node, angle in zip(nodes.tolist(), degrees.tolist(), strict=True)
     )

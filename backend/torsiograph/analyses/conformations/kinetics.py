@@ -1,12 +1,12 @@
 """Which runs visit each conformation, how often they cross, and how sure the populations are."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.conformations.assignment import Assignment
 from torsiograph.analyses.conformations.thinning import groups_at, spread_over
 from torsiograph.model.series import Series
@@ -83,8 +83,11 @@ def population_errors(assignment: Assignment, series: Series) -> NDArray[np.floa
     return np.sqrt(populations * (1 - populations) * slowness / len(places))
 
 
-def even_timestep(times: Sequence[NDArray[np.float64]]) -> float:
-    """The time between frames in ps; NaN unless nearly all frames of all runs share it."""
+def even_timestep(angles: Angles) -> float:
+    """The time between frames in ps; NaN unless it is believed, and nearly all frames share it."""
+    if angles.meta.nanoseconds is None:
+        return np.nan
+    times = angles.times
     rows = [spread_over(len(clock) - 1, 1 + _STEPS_SAMPLED // len(times)) for clock in times]
     steps = np.concatenate([each[at + 1] - each[at] for each, at in zip(times, rows, strict=True)])
     usual = float(np.median(steps)) if len(steps) else np.nan

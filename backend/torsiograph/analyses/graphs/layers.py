@@ -18,7 +18,7 @@ from torsiograph.analyses.graphs.couplings import (
 from torsiograph.analyses.network.result import Network
 from torsiograph.errors import InputError
 from torsiograph.model.edges import DISTANT
-from torsiograph.model.summary import WORST_FIRST, MatrixSummary, Summary
+from torsiograph.model.summary import MatrixSummary, Summary, least_sampled
 from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices, Matrix
 
@@ -65,8 +65,8 @@ class Layers:
         if len(self.sources) == 1:
             return {}
         summaries = [source.meta for source in self.sources]
-        worst = min(summaries, key=lambda meta: WORST_FIRST.index(meta.verdict))
-        name = self.names[summaries.index(worst)]
+        place = least_sampled(summaries)
+        worst, name = summaries[place], self.names[place]
         return {
             "more": tuple(map(_for_methods, summaries[1:])),
             "verdict": worst.verdict,

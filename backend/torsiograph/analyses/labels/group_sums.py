@@ -128,9 +128,9 @@ def _findings(
 ) -> list[str]:
     if not pairs:
         return []
+    which = f"{passing:,} of {counted(pairs, 'pair')}" if pairs > 1 else "the one pair"
     sentence = (
-        f"{FINDING}{f'{passing:,}' if passing else 'none'} of {counted(pairs, 'pair')} "
-        f"{verbs[passing > 1]} (5% false discovery rate)"
+        f"{FINDING}{which if passing else 'no pair'} {verbs[passing > 1]} (5% false discovery rate)"
     )
     ranked = f". {most} for their size" * (passing > 1)
     return [f"{sentence}{ranked}: {', '.join(named)}." if named else f"{sentence}."]

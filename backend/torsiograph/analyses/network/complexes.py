@@ -1,4 +1,4 @@
-"""What a network of dihedrals says of nucleotides, sugars and ligands."""
+"""What a network says of nucleotides, sugars and ligands."""
 
 from collections import Counter
 
@@ -6,13 +6,14 @@ import numpy as np
 
 from torsiograph.analyses.network.result import Network
 from torsiograph.features.templates import CHI, NUCLEIC_BACKBONE
-from torsiograph.messages import Message, counted, joined, residue
+from torsiograph.messages import Message, counted, joined, listed, residue
 from torsiograph.model.edges import DISTANT, EdgeFilter
 from torsiograph.model.molecules import in_polymers
 from torsiograph.model.nodes import OF_GLYCAN, OF_LIGAND, Nodes
 from torsiograph.model.tables import Table, row_count, take_rows
 
-_NAMED, _COUNTED = 3, 100
+_NAMED, _PARTNERS_NAMED, _COUNTED = 3, 8, 100
+_NO_EDGE = "No edge between {} and a chain passes the test."
 
 
 def off_backbone_kinds(nodes: Nodes) -> str | None:
@@ -33,8 +34,28 @@ def complex_findings(network: Network) -> list[str]:
             if row_count(edges := take_rows(edges, in_chain[first] | in_chain[second])):
                 sentences.append(_strongest(network, edges, f"between {noun} and a chain"))
             elif in_chain.any():
-                sentences.append(f"No edge between {noun} and a chain passes the test.")
+                sentences.append(_NO_EDGE.format(noun))
     return sentences
+
+
+def partners_of_ligands(network: Network, subject: str) -> list[str]:
+    """Of a network of whole residues, in which a sugar counts as a ligand."""
+    residues = network.protein.residues
+    in_chain = in_polymers(residues)
+    if in_chain.all() or not in_chain.any():
+        return []
+    edges = network.selected_edges(EdgeFilter(separation=1))
+    first, second = residues.ends(edges)
+    edges = take_rows(edges, in_chain[first] != in_chain[second])
+    if not row_count(edges):
+        return [_NO_EDGE.format("a ligand")]
+    columns = (edges[name] for name in ("residue_a", "residue_b", "weight"))
+    named = (
+        Message(residue(a), "-", residue(b), f" ({weight:.2g})")
+        for a, b, weight in zip(*columns, strict=True)
+    )
+    opening = f"Strongest {subject} between a chain and a ligand: "
+    return [Message(opening, listed(named, _PARTNERS_NAMED), ".")]
 
 
 def _of_nucleotides(network: Network, kinds: str) -> list[str]:

@@ -151,7 +151,8 @@ class Precision(Estimator):
             return [f"Used the plain inverse (pinv): {sampling} are enough for it."]
         return [
             f"With {sampling}, too few are independent for the plain inverse alone, so the weights "
-            f"are {1 - plain_share:.0%} regularized. The test of edges is free of that prior."
+            f"are {1 - plain_share:.0%} regularized. That favours near pairs, but has no say in "
+            "which edges pass."
         ]
 
     @cached_property

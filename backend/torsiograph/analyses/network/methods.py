@@ -56,9 +56,8 @@ def _inversion(result: Presentable, meta: MatrixSummary, asked: str) -> str:
     if asked == "regularized" or not meta.plain_share:
         return f"The inverse was regularized: {means}."
     return (
-        "As the independent frames were too few for the plain inverse alone, it was blended "
-        f"({meta.plain_share:.0%} to {1 - meta.plain_share:.0%}) with a regularized one, for "
-        f"which {means}."
+        "As the independent frames were too few for the plain inverse alone, it was blended with "
+        f"a share of {1 - meta.plain_share:.0%} of a regularized one, for which {means}."
     )
 
 

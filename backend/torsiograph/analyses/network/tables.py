@@ -7,10 +7,10 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.analyses.network.complexes import complex_findings
+from torsiograph.analyses.network.complexes import complex_findings, partners_of_ligands
 from torsiograph.analyses.network.result import Network, NetworkSummary
 from torsiograph.analyses.network.selection import EdgeTests
-from torsiograph.messages import Message, counted, joined, option, residue
+from torsiograph.messages import Message, joined, option, residue
 from torsiograph.model.edges import DISTANT, EdgeFilter
 from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices, Matrix
@@ -57,17 +57,14 @@ def _describe(network: Network, tests: EdgeTests) -> list[str]:
     protein, selected = network.protein, np.array(tests.selected_pairs)
     apart = protein.residues.separation(*protein.nodes.residue[selected])
     passing, distant = len(apart), np.count_nonzero(apart >= DISTANT)
-    sentences = [
-        f"{counted(passing, 'edge')} pass{'es' * (passing == 1)} the test at a false discovery "
-        f"rate of 5%, {f'{distant:,}' if distant else 'none'} of them between residues {DISTANT} "
-        "or more apart."
-    ]
+    sentences = [_passing(passing, int(distant))]
     if network.features == "dihedrals":
         sentences += _strongest(network, "psi-psi", "backbone (psi-psi) edges")
         sentences += _strongest(network, "chi1-chi1", "side-chain (chi1-chi1) edges")
         sentences += complex_findings(network)
     else:
         sentences += _strongest(network, None, _SUBJECTS[network.features])
+        sentences += partners_of_ligands(network, _SUBJECTS[network.features])
     if not distant and (detectable := network.meta.detectable):
         sentences.append(
             f"A distant correlation of {detectable:.2f} would have been seen."
@@ -84,6 +81,17 @@ def _describe(network: Network, tests: EdgeTests) -> list[str]:
             )
         )
     return sentences
+
+
+def _passing(count: int, distant: int) -> str:
+    test = "the test at a false discovery rate of 5%"
+    between = f"between residues {DISTANT} or more apart"
+    if not count:
+        return f"No edge passes {test}."
+    if count == 1:
+        return f"1 edge passes {test}, {'and it is' if distant else 'but it is not'} {between}."
+    some = f"{distant:,}" if distant else "none"
+    return f"{count:,} edges pass {test}, {some} of them {between}."
 
 
 def _strongest(network: Network, kinds: str | None, subject: str) -> list[str]:

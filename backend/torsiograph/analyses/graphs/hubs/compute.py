@@ -132,6 +132,8 @@ def _describe(study: Study, ranked: Table, by: str) -> list[str]:
     (state,), measure = study.states, by.replace("_", " ")
     if not (leading := is_hub(ranked[by])).any():
         return [f"No residue stands out by {measure}: the graph has too few edges."]
+    if not state.samples:
+        return [f"The ranking by {measure} cannot be checked, so no residue is called a hub."]
     top = take_rows(ranked, np.flatnonzero(leading & state.most(ranked["support"]))[:_NAMED])
     if not row_count(top):
         return [

@@ -127,6 +127,8 @@ def paths(
             f"There is no path from {from_} to {to}: no chain of couplings that stand out from "
             "the noise joins them. Try sites with more residues, longer runs, or ",
             option("within", 0),
+            ". For a route through residues that touch, make a network with ",
+            option("features", "contacts"),
             ".",
         )
     ids = study.protein.residues.ids
