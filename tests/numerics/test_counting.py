@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 
 from tests.support import plain_information as plain
-from torsiograph.numerics.information import counting, variables
-from torsiograph.numerics.information.counting import cell_counts, information
-from torsiograph.numerics.information.expansion import Expansion
+from torsiograph.numerics.information import bit_rows, counting, decoys, variables
+from torsiograph.numerics.information.counting import (
+    cell_counts,
+    information,
+    information_in_blocks,
+)
+from torsiograph.numerics.information.expansion import Expansion, summed
 from torsiograph.numerics.information.shifts import draw_shifts, shifted_terms
 from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.runtime import paging
@@ -62,6 +66,76 @@ def test_counts_merge_over_stretches_blocks_runs_and_shifts(seed, monkeypatch):
     assert cell_counts(every, frames).tolist() == [
         np.bincount(row[frames], minlength=bins).tolist() for row in labels
     ]
+
+
+@pytest.mark.parametrize("frames", [14, 1001, 70_000])
+def test_blocks_of_time_are_counted_with_the_whole_in_histograms_of_any_size(frames):
+    sizes = np.array([1, 2, 3, 4, 8])
+    states = plain.chain_states(np.random.default_rng(frames), 18, frames, 3, 0.3).astype(np.uint8)
+    every, own = JointVariables.of(states, 3, [frames], sizes), np.split(states, sizes.cumsum())
+    found = information_in_blocks(every, every, 3)
+    assert information(every, every) == pytest.approx(found[0], abs=1e-9)
+    for i, j in [(0, 1), (3, 2), (3, 3), (4, 1), (3, 4)] if frames < 2000 else [(1, 0), (3, 4)]:
+        spans = [range(frames), *every.times(3)]
+        expected = [plain.information(own[i][:, span], own[j][:, span]) for span in spans]
+        assert found[:, i, j] == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("bins", range(2, 8))
+def test_triple_terms_are_those_of_the_plain_way(bins, monkeypatch):
+    monkeypatch.setattr(counting, "_FRAMES_AT_ONCE", 600)
+    states = plain.chain_states(np.random.default_rng(bins), 9, 1000, bins).astype(np.uint8)
+    every = JointVariables.of(states, bins, [1000], np.array([3, 1, 2, 3]))
+
+    def term(a, pair):
+        apart = sum(plain.information(states[a], states[member]) for member in pair)
+        return apart - plain.information(states[a], states[pair])
+
+    found = Expansion.of(every.take([0, 1]), every.take([2, 3]))
+    of_left = [[term(a, pair) for a in range(4, 9)] for pair in ([0, 1], [0, 2], [1, 2])]
+    of_right = [[term(a, pair) for a in range(4)] for pair in ([4, 5], [6, 7], [6, 8], [7, 8])]
+    assert found.left_triples == pytest.approx(np.array(of_left), abs=1e-9)
+    assert found.right_triples == pytest.approx(np.array(of_right), abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rows_of_bits_give_the_terms_that_shifted_copies_do(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    if seed % 2:
+        monkeypatch.setattr(bit_rows, "_FRAMES_AT_ONCE", int(random.integers(100, 3000)))
+        monkeypatch.setattr(bit_rows, "_LISTED_AT_ONCE", 5000)
+        monkeypatch.setattr(variables, "_LABELS_AT_ONCE", 30_000)
+        monkeypatch.setattr(paging, "LARGEST_IN_MEMORY", 1)
+    bins, lengths = [3, 3, 2, 4, 5, 12][seed // 2], random.integers(2, 3000, 1 + seed % 4)
+    lengths[0] = 5000
+    labels = paging.zeros((290, int(lengths.sum())), np.uint8)
+    labels[:] = plain.chain_states(random, *labels.shape, bins)
+    # These fill one cell with every frame, and leave others empty.
+    labels[[0, 1, 20]], labels[21] = 0, bins - 1
+    every, shifts = JointVariables.of(labels, bins, lengths), draw_shifts(lengths, seed, 3)
+    moved, fixed = every.take(np.arange(7)), every.take(np.arange(3, 290))
+    assert bit_rows.suits(fixed)
+    expected = [information(moved.shifted(shift[None]), fixed) for shift in shifts]
+    np.testing.assert_allclose(shifted_terms(moved, fixed, shifts), expected, atol=1e-9)
+
+
+def test_strips_hold_each_pair_once_even_of_variables_wider_than_a_tile():
+    sizes = np.array([2, 7, 1, 1, 12, 3, 3, 4, 1])
+    every = JointVariables.of(np.zeros((sizes.sum(), 1), np.uint8), 3, [1], sizes)
+    pairs = [
+        (i, j) for rows, columns in every.strips(5, 8) for i in rows for j in columns if i <= j
+    ]
+    assert sorted(pairs) == list(zip(*np.triu_indices(len(sizes)), strict=True))
+
+
+def test_a_shifts_terms_are_weighed_against_the_means_of_the_other_shifts():
+    every = JointVariables.of(np.zeros((9, 1), np.uint8), 3, [1], np.array([3, 1, 2, 3]))
+    left, right = every.take([0, 1]), every.take([1, 2, 3])
+    observed, *null = np.random.default_rng(0).chisquare(4, (9, 4, 6))
+    weighed = [terms / np.delete(null, k, 0).mean(axis=0) for k, terms in enumerate(null)]
+    real = summed(observed / np.mean(null, axis=0), left, right)
+    expected = decoys.standardized(real, summed(np.array(weighed), left, right))
+    np.testing.assert_allclose(decoys.scores(left, right, observed, np.array(null)), expected)
 
 
 def test_a_tile_holds_only_a_few_bytes_more_for_each_further_frame():

@@ -1,6 +1,6 @@
 """Every pair of binned variables against shifts in time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,51 +15,50 @@ from torsiograph.numerics.arrays import Indices, Matrix
 from torsiograph.numerics.information import decoys
 from torsiograph.numerics.information.expansion import pair_terms, summed
 from torsiograph.numerics.information.shifts import draw_shifts, shifted_terms
-from torsiograph.numerics.information.variables import AT_ONCE, JointVariables
+from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE, q_by_family
 from torsiograph.numerics.turns import Turns
 from torsiograph.runtime import parallel, progress
 
+# The dihedrals of a tile: those that are shifted, and those that fill a row of bits at three bins.
+_MOVED, _FIXED = 128, 256
+
+Tile = tuple[Indices, Indices]
+
 
 @dataclass(frozen=True, eq=False)
 class ShiftedTile:
-    """The pairs `first` < `second` of one tile, and the histogram of their decoys by family."""
+    """The pairs `first` < `second` of one tile, and the histogram of their decoys by family.
 
+    `excess_of_terms` is the members of one side × those of the other.
+    """
+
+    tile: Tile
     first: Indices
     second: Indices
     family: NDArray[np.int8]
     excess: NDArray[np.float64]
     score: NDArray[np.float64]
     histogram: NDArray[np.int64]
+    excess_of_terms: NDArray[np.float32]
 
 
-def shift_tile(
-    left: JointVariables,
-    right: JointVariables,
-    terms: Matrix,
-    tile: tuple[Indices, Indices],
-    family: NDArray,
-    seed: int,
-) -> tuple[ShiftedTile, Matrix]:
-    """Also gives the mean of the pair `terms` under shifts. `family` is left × right."""
-    null = shifted_terms(left, right, draw_shifts(left.lengths, seed))
-    i, j = np.nonzero(tile[0][:, None] < tile[1])
-    real, *shifted = decoys.scores(left, right, terms, null)[:, i, j]
-    histogram = decoys.tally(np.array(shifted), family[i, j], FAMILIES)
-    mean = null.mean(axis=0)
-    excess = summed(terms - mean, left, right)[i, j]
-    return ShiftedTile(tile[0][i], tile[1][j], family[i, j], excess, real, histogram), mean
+def shifted_tiles(
+    variables: JointVariables, residues: Residues, owners: Indices, seed: int
+) -> Iterable[ShiftedTile]:
+    """Each pair once. `owners` are the residues of the variables."""
+    tiles = variables.strips(_MOVED, _FIXED)
+    tasks = ((tile, families(residues, owners[tile[0], None], owners[tile[1]])) for tile in tiles)
+    answers = parallel.anywhere(_shift_tile, tasks, variables, seed)
+    return progress.track(answers, "Shifting in time", len(tiles))
 
 
 def against_shifts(
     variables: JointVariables, residues: Residues, owners: Indices, seed: int
 ) -> tuple[Indices, Indices, NDArray, NDArray]:
     """The pairs that score above their shifts, their excess, and their p-values."""
-    tiles = variables.tiles(AT_ONCE * 4 // int(np.ceil(variables.sizes.mean())))
-    tasks = ((tile, tile_families(residues, owners, tile)) for tile in tiles)
-    answers = parallel.anywhere(_of_tile, tasks, variables, seed)
     histogram, kept = np.zeros(1, np.int64), []
-    for each in progress.track(answers, "Shifting in time", len(tiles)):
+    for each in shifted_tiles(variables, residues, owners, seed):
         histogram = histogram + each.histogram
         near = each.score > 1  # no lower score has a p-value under 0.05
         columns = each.first, each.second, each.excess, each.score, each.family
@@ -68,15 +67,24 @@ def against_shifts(
     return first, second, excess, decoys.tail(histogram, score, family)
 
 
-def tile_families(residues: Residues, owners: Indices, tile: tuple[Indices, Indices]) -> NDArray:
-    return families(residues, owners[tile[0], None], owners[tile[1]])
-
-
-def _of_tile(
-    variables: JointVariables, seed: int, task: tuple[tuple[Indices, Indices], NDArray]
-) -> ShiftedTile:
-    left, right = (variables.take(span) for span in task[0])
-    return shift_tile(left, right, pair_terms(left, right), *task, seed)[0]
+def _shift_tile(variables: JointVariables, seed: int, task: tuple[Tile, NDArray]) -> ShiftedTile:
+    tile, family = task
+    left, right = (variables.take(span) for span in tile)
+    terms = pair_terms(left, right)
+    null = shifted_terms(left, right, draw_shifts(left.lengths, seed))
+    i, j = np.nonzero(tile[0][:, None] < tile[1])
+    scores = decoys.scores(left, right, terms, null)[:, i, j]
+    terms -= null.mean(axis=0)
+    return ShiftedTile(
+        tile,
+        first=tile[0][i],
+        second=tile[1][j],
+        family=family[i, j],
+        excess=summed(terms, left, right)[i, j],
+        score=scores[0].copy(),
+        histogram=decoys.tally(scores[1:], family[i, j], FAMILIES),
+        excess_of_terms=terms.astype(np.float32),
+    )
 
 
 def selected_excess(angles: Angles, settings: BinSettings, runs: Sequence[Turns]) -> Matrix:

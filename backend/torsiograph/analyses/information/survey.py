@@ -1,4 +1,4 @@
-"""One pass over every pair of residues, in tiles."""
+"""Every pair of residues, in tiles: as it is, and under shifts in time."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.information.binned import BinnedResidues
-from torsiograph.analyses.information.shift_tests import shift_tile, tile_families
+from torsiograph.analyses.information.shift_tests import Tile, shifted_tiles
 from torsiograph.analyses.information.triples import Candidates, candidates, strongest
 from torsiograph.model.residues import Residues
 from torsiograph.numerics.arrays import Indices, Matrix
-from torsiograph.numerics.information.counting import information
+from torsiograph.numerics.information.counting import information, information_in_blocks
 from torsiograph.numerics.information.expansion import Expansion
 from torsiograph.numerics.information.variables import AT_ONCE, JointVariables
 from torsiograph.runtime import paging, parallel, progress
@@ -36,60 +36,63 @@ class Survey:
 def survey(binned: BinnedResidues, residues: Residues, seed: int, triples: int) -> Survey:
     """Also keeps that many of the largest triple terms."""
     variables = binned.variables
-    tiles = variables.tiles(AT_ONCE)
-    order = np.random.default_rng(seed).permutation(variables.frames)
-    tasks = ((tile, tile_families(residues, binned.residues, tile)) for tile in tiles)
-    answers = parallel.anywhere(_survey_tile, tasks, variables, order, seed, triples)
+    first, second = np.triu_indices(len(variables), 1)
+    pairs: dict[str, NDArray] = {"first": first, "second": second}
     matrix, excess = (paging.zeros((len(binned.dihedrals),) * 2, np.float32) for _ in range(2))
-    parts, leaders, histogram = [], Candidates.none(), np.zeros(1, np.int64)
+
+    def store(tile: Tile, values: dict[str, NDArray], whole: NDArray, terms: NDArray) -> None:
+        i, j = np.nonzero(tile[0][:, None] < tile[1])
+        i, j = tile[0][i], tile[1][j]
+        places = i * (2 * len(variables) - i - 3) // 2 + j - 1
+        for name, column in values.items():
+            if name not in pairs:
+                pairs[name] = np.empty(len(first), column.dtype)
+            pairs[name][places] = column
+        rows, columns = (variables.members(span) for span in tile)
+        i, j = np.nonzero(rows[:, None] <= columns)
+        ends = binned.dihedrals[rows[i]], binned.dihedrals[columns[j]]
+        Paged(whole)[ends] = Paged(whole)[ends[::-1]] = terms[i, j]
+
+    tiles, leaders = variables.tiles(AT_ONCE), Candidates.none()
+    order = np.random.default_rng(seed).permutation(variables.frames)
+    answers = parallel.anywhere(_observe, tiles, variables, order, triples)
     tracked = progress.track(answers, "Mutual information", len(tiles))
-    for answer, tile in zip(tracked, tiles, strict=True):
-        rows, columns = (binned.dihedrals[variables.members(span)] for span in tile)
-        for whole, block in (Paged(matrix), answer.matrix), (Paged(excess), answer.excess):
-            whole[np.ix_(rows, columns)], whole[np.ix_(columns, rows)] = block, block.T
-        parts.append(answer.pairs)
-        histogram = histogram + answer.decoys
-        leaders = strongest([leaders, answer.triples], triples)
-    pairs = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    for (values, terms, found), tile in zip(tracked, tiles, strict=True):
+        store(tile, values, matrix, terms)
+        leaders = strongest([leaders, found], triples)
+    histogram = np.zeros(1, np.int64)
+    for each in shifted_tiles(variables, residues, binned.residues, seed):
+        values = {"family": each.family, "score": each.score, "mi2_excess": each.excess}
+        store(each.tile, values, excess, each.excess_of_terms)
+        histogram = histogram + each.histogram
     return Survey(pairs, matrix, excess, leaders, histogram)
 
 
-def _survey_tile(
-    variables: JointVariables,
-    order: Indices,
-    seed: int,
-    triples: int,
-    task: tuple[tuple[Indices, Indices], NDArray],
-) -> Survey:
-    tile, family = task
-    diagonal = tile[0][0] == tile[1][0]
+def _observe(
+    variables: JointVariables, order: Indices, triples: int, tile: Tile
+) -> tuple[dict[str, NDArray], NDArray[np.float32], Candidates]:
+    """The values of the pairs of variables, the pair terms, and the largest triple terms."""
     left = variables.take(tile[0])
-    right = left if diagonal else variables.take(tile[1])
+    right = left if tile[0][0] == tile[1][0] else variables.take(tile[1])
     observed = Expansion.of(left, right)
-    mi = information(left, right)
-    shifted, null_terms = shift_tile(left, right, observed.pair_terms, tile, family, seed)
+    mi, *blocks = information_in_blocks(left, right, BLOCKS)
     values = {
         "mi": mi,
         "mi2": observed.mi2,
         "mi3": observed.mi3,
         "mi_permuted": information(left, right, order=order),
-        "mi_diff": _difference_between_blocks(left, right, mi),
+        "mi_diff": _difference_between_blocks(blocks, mi),
     }
-    i, j = np.nonzero(tile[0][:, None] < tile[1])
-    pairs = {name: matrix[i, j] for name, matrix in values.items()}
-    pairs |= {name: getattr(shifted, name) for name in ("first", "second", "family", "score")}
-    pairs["mi2_excess"] = shifted.excess
-    terms = np.array([observed.pair_terms, observed.pair_terms - null_terms], np.float32)
-    if diagonal:
-        terms = np.triu(terms) + np.triu(terms, 1).transpose(0, 2, 1)
-    found = candidates(observed, variables.members(tile[0]), variables.members(tile[1]), triples)
-    return Survey(pairs, terms[0], terms[1], found, shifted.histogram)
+    once = tile[0][:, None] < tile[1]
+    return (
+        {name: matrix[once] for name, matrix in values.items()},
+        observed.pair_terms.astype(np.float32),
+        candidates(observed, variables.members(tile[0]), variables.members(tile[1]), triples),
+    )
 
 
-def _difference_between_blocks(
-    left: JointVariables, right: JointVariables, whole: Matrix
-) -> Matrix:
+def _difference_between_blocks(blocks: list[Matrix], whole: Matrix) -> Matrix:
     """The mean distance of each block's information from that of all frames, relative to it."""
-    distances = [np.abs(information(left, right, block) - whole) for block in left.times(BLOCKS)]
+    distances = [np.abs(block - whole) for block in blocks]
     undefined = np.full_like(whole, np.nan)
     return np.divide(np.mean(distances, axis=0), whole, out=undefined, where=whole > 1e-12)

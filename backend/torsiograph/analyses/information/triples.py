@@ -56,9 +56,13 @@ def candidates(tile: Expansion, left_rows: Indices, right_rows: Indices, count: 
 def strongest(parts: Sequence[Candidates], count: int) -> Candidates:
     """Half from each end, since redundancy along the chain would crowd out all synergy."""
     terms = np.concatenate([part.terms for part in parts])
-    kept = np.argsort(terms, kind="stable")
+    kept, half = np.arange(len(terms)), count // 2
+    if len(terms) > count:
+        low, high = np.partition(terms, [half - 1, -half])[[half - 1, -half]]
+        kept = np.flatnonzero((terms <= low) | (terms >= high))
+    kept = kept[np.argsort(terms[kept], kind="stable")]
     if len(kept) > count:
-        kept = np.concatenate([kept[: count // 2], kept[-(count // 2) :]])
+        kept = np.concatenate([kept[:half], kept[-half:]])
     return Candidates(np.concatenate([part.rows for part in parts])[kept], terms[kept])
 
 

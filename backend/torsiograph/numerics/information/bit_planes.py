@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.compiled import kernel
+from torsiograph.numerics.information import wide_words
 from torsiograph.numerics.information.binned_rows import BinnedRows, append_digit
 
 # One row for each cell of each variable but its last, whose counts follow from the others.
@@ -23,7 +24,7 @@ def rows(variables: int, cells: int) -> int:
 
 
 def empty(variables: int, cells: int, frames: int) -> Planes:
-    return np.zeros((rows(variables, cells), -(-frames // 512) * 8), np.uint64)
+    return wide_words.zeros(rows(variables, cells), frames)
 
 
 @kernel
@@ -53,6 +54,11 @@ def _fill_plane(codes: NDArray[np.uint8], wanted: np.uint8, words: Planes) -> in
         stretch, mask = codes[bit * len(plane) : (bit + 1) * len(plane)], np.uint8(1 << bit)
         for place in range(len(stretch)):
             plane[place] |= mask if stretch[place] == wanted else np.uint8(0)
+    return set_bits(words)
+
+
+@kernel
+def set_bits(words: Planes) -> int:
     total = 0
     for word in range(len(words)):
         total += _popcount(words[word])
@@ -81,31 +87,53 @@ def add_overlaps(left: Planes, right: Planes, counts: NDArray[np.int32]) -> None
 def joint_sums(
     counts: NDArray[np.int32], left: NDArray[np.int64], right: NDArray[np.int64], terms: NDArray
 ) -> NDArray[np.float64]:
-    """For each pair of variables, the sum of `terms[count]` over the cells of their histogram.
+    """For each pair of variables, the sum of `terms[count]` over the cells of their histogram, less
+    those over the cells of each.
 
     `counts` are the overlaps of their planes; `left` and `right` are variables × cells.
     """
     height, width = left.shape[1] - 1, right.shape[1] - 1
-    sums = np.empty((len(left), len(right)))
-    last_row = np.empty(width + 1, np.int64)
+    sums, own = np.empty((len(left), len(right))), np.zeros(len(right))
+    whole = np.empty(len(right) * width, np.int32)
+    for j in range(len(right)):
+        for column in range(width + 1):
+            own[j] += terms[right[j, column]]
+            if column < width:
+                whole[j * width + column] = right[j, column]
+    last_row = np.empty_like(whole)
     for i in range(len(left)):
+        total, alone = sums[i], 0.0
+        for count in left[i]:
+            alone += terms[count]
         for j in range(len(right)):
-            for column in range(width + 1):
-                last_row[column] = right[j, column]
-            total = 0.0
-            for row in range(height):
-                rest = left[i, row]
-                for column in range(width):
-                    count = counts[i * height + row, j * width + column]
-                    total += terms[np.uintp(count)]
-                    rest -= count
-                    last_row[column] -= count
-                total += terms[np.uintp(rest)]
-                last_row[width] -= rest
-            for column in range(width + 1):
-                total += terms[np.uintp(last_row[column])]
-            sums[i, j] = total
+            total[j] = -alone - own[j]
+        for place in range(len(whole)):
+            last_row[place] = whole[place]
+        for row in range(height):
+            overlaps = counts[i * height + row]
+            _add_row(overlaps, left[i, row], width, terms, total)
+            for place in range(len(whole)):
+                last_row[place] -= overlaps[place]
+        _add_row(last_row, left[i, height], width, terms, total)
     return sums
+
+
+@kernel
+def _add_row(overlaps: NDArray, frames: int, width: int, terms: NDArray, sums: NDArray) -> None:
+    """Add the terms of one row of each histogram, which has `frames` in `width` + 1 cells."""
+    # Three bins are the default, and twice as fast without the inner loop.
+    if width == 2:
+        for j in range(len(sums)):
+            a, b = np.uint32(overlaps[2 * j]), np.uint32(overlaps[2 * j + 1])
+            sums[j] += terms[a] + terms[b] + terms[np.uint32(frames - a - b)]
+        return
+    for j in range(len(sums)):
+        rest, total = frames, 0.0
+        for column in range(width):
+            count = overlaps[np.uintp(j * width + column)]
+            total += terms[np.uintp(count)]
+            rest -= count
+        sums[j] += total + terms[np.uintp(rest)]
 
 
 @kernel

@@ -40,10 +40,31 @@ def information(
         for places, block in left.blocks(_PLANES_AT_ONCE // (left.cells - 1)):
             sums[places] = _sums_on_planes(block, right, frames, terms)
     else:
-        sums = _sums_in_histograms(left, right, frames, order, terms)
-    sums += terms[-1]
-    sums /= len(frames)
+        sums = _sums_in_histograms(left, right, frames, order, np.array([0]), terms)[0]
+    return in_nats(sums, len(frames), terms)
+
+
+def information_in_blocks(left: JointVariables, right: JointVariables, blocks: int) -> NDArray:
+    """1 + blocks × left × right: the information over all frames, then in each block of time."""
+    frames, times = range(left.frames), left.times(blocks)
+    terms, cuts = count_terms(len(frames)), np.array([0, *(block.stop for block in times)])
+    values = _sums_in_histograms(left, right, frames, None, cuts, terms)
+    for sums, span in zip(values, [frames, *times], strict=True):
+        in_nats(sums, len(span), terms)
+    return values
+
+
+def in_nats(sums: Matrix, frames: int, terms: NDArray) -> Matrix:
+    """In place, from the sums of `terms` over the joint cells less those over each side's."""
+    sums += terms[frames]
+    sums /= frames
     return np.maximum(sums, 0, out=sums)
+
+
+def stretches(frames: range) -> Iterator[range]:
+    """As many frames at a time as are packed into planes."""
+    for start in range(0, len(frames), _FRAMES_AT_ONCE):
+        yield frames[start : start + _FRAMES_AT_ONCE]
 
 
 def cell_counts(variables: JointVariables, frames: range) -> Counts:
@@ -76,20 +97,17 @@ def count_terms(frames: int) -> NDArray[np.float64]:
 def _sums_on_planes(
     left: JointVariables, right: JointVariables, frames: range, terms: NDArray
 ) -> Matrix:
-    """The sum of `terms` over the joint cells, less those over the cells of each side."""
     of_left, of_right = (np.zeros((len(side), side.cells), np.int64) for side in (left, right))
     shape = [bit_planes.rows(len(side), side.cells) for side in (left, right)]
     overlaps = np.zeros(shape, np.int32)
-    for start in range(0, len(frames), _FRAMES_AT_ONCE):
-        stretch = frames[start : start + _FRAMES_AT_ONCE]
+    for stretch in stretches(frames):
         bit_planes.add_overlaps(
-            _packed(left, stretch, of_left), _packed(right, stretch, of_right), overlaps
+            packed(left, stretch, of_left), packed(right, stretch, of_right), overlaps
         )
-    joint = bit_planes.joint_sums(overlaps, of_left, of_right, terms)
-    return joint - terms[of_left].sum(axis=1)[:, None] - terms[of_right].sum(axis=1)
+    return bit_planes.joint_sums(overlaps, of_left, of_right, terms)
 
 
-def _packed(variables: JointVariables, frames: range, counts: Counts) -> bit_planes.Planes:
+def packed(variables: JointVariables, frames: range, counts: Counts) -> bit_planes.Planes:
     """The planes of these frames, whose cells are added to `counts`."""
     planes = bit_planes.empty(len(variables), variables.cells, len(frames))
     for places, block in variables.reading():
@@ -103,21 +121,25 @@ def _sums_in_histograms(
     right: JointVariables,
     frames: range,
     order: Indices | None,
+    cuts: Indices,
     terms: NDArray,
-) -> Matrix:
+) -> NDArray[np.float64]:
     dtype = np.uint16 if max(left.cells, right.cells) <= 1 << 16 else np.uint32
-    sums, own_right = np.empty((len(left), len(right))), np.zeros(len(right))
+    sums, own_right = (
+        np.empty((len(cuts), len(left), len(right))),
+        np.zeros((len(cuts), len(right))),
+    )
     for rows, codes, cells in _encoded(left, frames, dtype):
-        own_left = histograms.own_sums(codes, cells, terms)[:, None]
+        own_left = histograms.own_sums(codes, cells, cuts, terms)[:, :, None]
         if order is not None:
             for row in codes:
                 row[:] = row[order]
         for columns, others, other_cells in _encoded(right, frames, dtype):
             if rows.start == 0:
-                own_right[columns] = histograms.own_sums(others, other_cells, terms)
-            joint = histograms.joint_sums(codes, cells, others, other_cells, terms)
-            sums[rows, columns] = joint - own_left
-    return sums - own_right
+                own_right[:, columns] = histograms.own_sums(others, other_cells, cuts, terms)
+            joint = histograms.joint_sums(codes, cells, others, other_cells, cuts, terms)
+            sums[:, rows, columns] = joint - own_left
+    return sums - own_right[:, None]
 
 
 def _encoded(

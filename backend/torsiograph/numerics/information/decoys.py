@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.compiled import kernel
 from torsiograph.numerics.information.expansion import summed
 from torsiograph.numerics.information.variables import JointVariables
 
@@ -29,9 +30,29 @@ def scores(
     """
     scale = np.maximum(null.mean(axis=0), _ROUNDING)
     real = summed(observed / scale, left, right)
-    # A shift has no say in the mean that it is weighed against, as the real alignment has none.
-    others = np.maximum(len(null) * scale - null, _ROUNDING) / (len(null) - 1)
-    return standardized(real, summed(null / others, left, right))
+    return standardized(real, _weighed(null, scale, left.owners, right.edges))
+
+
+@kernel
+def _weighed(null: NDArray, scale: NDArray, owners: Indices, edges: Indices) -> NDArray:
+    """Shifts × left × right: the sums of the terms, each over its mean under the other shifts.
+
+    A shift has no say in the mean that it is weighed against, as the real alignment has none.
+    """
+    shifts, rows, columns = null.shape
+    sums = np.zeros((shifts, owners[-1] + 1, len(edges) - 1))
+    ratios = np.zeros(columns)
+    for shift, row in np.ndindex(shifts, rows):
+        terms, means = null[shift, row], scale[row]
+        for column in range(columns):
+            others = max(shifts * means[column] - terms[column], _ROUNDING)
+            ratios[column] += terms[column] * (shifts - 1) / others
+        if row == rows - 1 or owners[row + 1] != owners[row]:
+            for variable in range(len(edges) - 1):
+                for column in range(edges[variable], edges[variable + 1]):
+                    sums[shift, owners[row], variable] += ratios[column]
+            ratios[:] = 0
+    return sums
 
 
 def standardized(real: NDArray, shifted: NDArray) -> NDArray[np.float64]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.numerics.arrays import Matrix
+from torsiograph.numerics.information import triple_planes
 from torsiograph.numerics.information.counting import information
 from torsiograph.numerics.information.variables import JointVariables
 
@@ -26,10 +27,9 @@ class Expansion:
 
     @classmethod
     def of(cls, left: JointVariables, right: JointVariables) -> "Expansion":
-        pairs = pair_terms(left, right)
-        of_left = _triple_terms(left, right, pairs)
-        of_right = of_left if right is left else _triple_terms(right, left, pairs.T)
-        return cls(left, right, pairs, of_left, of_right)
+        pairs, of_left, of_right = _joint_information(left, right)
+        triples = _triple_terms(left, pairs, of_left), _triple_terms(right, pairs.T, of_right)
+        return cls(left, right, pairs, *triples)
 
     @property
     def mi2(self) -> Matrix:
@@ -63,9 +63,19 @@ def summed(
     return np.add.reduceat(by_left, right.starts, axis=-1)
 
 
-def _triple_terms(paired: JointVariables, single: JointVariables, pairs: Matrix) -> Matrix:
+def _joint_information(
+    left: JointVariables, right: JointVariables
+) -> tuple[Matrix, Matrix, Matrix]:
+    if left.bins <= triple_planes.MOST_BINS:
+        return triple_planes.joint_information(left, right)
+    of_left = information(left.pairs, right.singles)
+    of_right = of_left if right is left else information(right.pairs, left.singles)
+    return pair_terms(left, right), of_left, of_right
+
+
+def _triple_terms(paired: JointVariables, pairs: Matrix, joint: Matrix) -> Matrix:
     first, second = paired.inner_pairs
-    return pairs[first] + pairs[second] - information(paired.pairs, single.singles)
+    return pairs[first] + pairs[second] - joint
 
 
 def _by_variable(triples: Matrix, paired: JointVariables, single: JointVariables) -> Matrix:

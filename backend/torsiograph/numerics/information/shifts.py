@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.information import bit_rows
 from torsiograph.numerics.information.expansion import pair_terms
 from torsiograph.numerics.information.variables import AT_ONCE, JointVariables
 from torsiograph.runtime import parallel, progress
@@ -39,8 +40,11 @@ def shifted_terms(
     moved: JointVariables, fixed: JointVariables, shifts: Indices
 ) -> NDArray[np.float64]:
     """Shifts × members of `moved` × members of `fixed`: the pair terms."""
-    terms = pair_terms(moved.singles.shifted(shifts), fixed)
-    terms = terms.reshape(-1, len(shifts), terms.shape[1]).swapaxes(0, 1)
+    if bit_rows.suits(fixed):
+        terms = bit_rows.pair_terms(moved, fixed, shifts)
+    else:
+        terms = pair_terms(moved.singles.shifted(shifts), fixed)
+        terms = terms.reshape(-1, len(shifts), terms.shape[1]).swapaxes(0, 1)
     if moved.inflation is not None:
         terms *= null_inflation(moved, terms.mean(axis=0) / (moved.bins - 1) ** 2)
     return terms

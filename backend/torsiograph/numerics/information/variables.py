@@ -13,6 +13,7 @@ from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.information.binned_rows import BinnedRows
 from torsiograph.numerics.information.bins import Labels
 from torsiograph.numerics.turns import time_blocks
+from torsiograph.runtime import paging
 from torsiograph.runtime.paging import Paged
 
 if TYPE_CHECKING:
@@ -102,6 +103,22 @@ class JointVariables:
         spans = np.split(np.arange(len(self)), range(size, len(self), size))
         return list(combinations_with_replacement(spans, 2))
 
+    def strips(self, height: int, width: int) -> list[tuple[Indices, Indices]]:
+        """As `tiles`, by spans of at most so many members, or else of one variable.
+
+        A strip of tiles begins at its own first variable, so a few pairs come in both orders.
+        """
+        return [
+            (rows, columns)
+            for rows in self._spans(0, height)
+            for columns in self._spans(rows[0], width)
+        ]
+
+    def _spans(self, start: int, members: int) -> Iterator[Indices]:
+        while start < len(self):
+            fitting = np.searchsorted(self.edges, self.edges[start] + members, side="right") - 1
+            yield np.arange(start, start := max(start + 1, int(fitting)))
+
     def members(self, chosen: Sequence[int] | Indices) -> Indices:
         sizes = self.sizes[chosen]
         ends = np.cumsum(sizes)
@@ -136,6 +153,9 @@ class JointVariables:
 
     def reading(self) -> Iterator[tuple[slice, "JointVariables"]]:
         """Blocks to read, after each of which its labels leave the memory again."""
+        if self.series.labels.nbytes <= paging.LARGEST_IN_MEMORY:
+            yield slice(0, len(self)), self
+            return
         # Touching a stretch of a mapped row can bring in all of the row.
         rows, labels = max(1, len(set(self.series.rows.tolist()))), Paged(self.series.labels)
         for places, block in self.blocks(len(self) * _LABELS_AT_ONCE // (rows * self.frames)):
