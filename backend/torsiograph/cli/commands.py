@@ -19,7 +19,8 @@ def execute(words: list[str], saved: list[str]) -> int:
     """Run one command, and give its exit status. `saved` collects what it puts on disk."""
     arguments = vars(_parse(words))
     operation, quiet = arguments.pop("operation"), arguments.pop("quiet")
-    logging.getLogger("torsiograph").setLevel(logging.ERROR if quiet else logging.NOTSET)
+    log = logging.getLogger("torsiograph")
+    log.setLevel(logging.ERROR if quiet else logging.NOTSET)
     bar = _progress_bar() if sys.stderr.isatty() and not quiet else nullcontext()
     try:
         with AsInterrupt(), writes.recorded(saved), bar:
@@ -27,6 +28,8 @@ def execute(words: list[str], saved: list[str]) -> int:
     except TorsiographError as error:
         print(f"torsiograph: {error}", file=sys.stderr)
         return 1
+    finally:
+        log.setLevel(logging.NOTSET)
     if outcome.is_answer or not quiet:
         print("\n".join([*outcome.lines, *outcome.next_steps]))
     return 0
