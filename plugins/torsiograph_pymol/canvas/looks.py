@@ -16,7 +16,7 @@ _SETTINGS = {
     "cartoon_flat_sheets": 0, "cartoon_smooth_loops": 0, "cartoon_loop_radius": 0.15,
     "cartoon_oval_length": 0.55, "cartoon_oval_width": 0.14,
     "cartoon_rect_length": 0.55, "cartoon_rect_width": 0.14,
-    "label_color": "front", "label_font_id": 7, "label_position": (1.9, 1.5, 3), "float_labels": 1,
+    "label_color": "front", "label_font_id": 7, "label_position": (1.9, 1.5, 12),
 }  # fmt: skip
 _PLAIN = {"cartoon_transparency": 0.45 * MAY_BE_TRANSPARENT}
 # While one of these is set, its representation ignores the colours of atoms.
