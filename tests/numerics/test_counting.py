@@ -69,12 +69,15 @@ def test_counts_merge_over_stretches_blocks_runs_and_shifts(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("frames", [14, 1001, 70_000])
-def test_blocks_of_time_are_counted_with_the_whole_in_histograms_of_any_size(frames):
+def test_blocks_of_time_are_counted_with_the_whole_in_histograms_of_any_size(frames, monkeypatch):
     sizes = np.array([1, 2, 3, 4, 8])
     states = plain.chain_states(np.random.default_rng(frames), 18, frames, 3, 0.3).astype(np.uint8)
     every, own = JointVariables.of(states, 3, [frames], sizes), np.split(states, sizes.cumsum())
     found = information_in_blocks(every, every, 3)
     assert information(every, every) == pytest.approx(found[0], abs=1e-9)
+    monkeypatch.setattr(counting, "_CODES_AT_ONCE", 2 * frames)
+    upper = information_in_blocks(every, every, 3, upper=True)
+    assert np.triu(upper, 1) == pytest.approx(np.triu(found, 1), abs=1e-9)
     for i, j in [(0, 1), (3, 2), (3, 3), (4, 1), (3, 4)] if frames < 2000 else [(1, 0), (3, 4)]:
         spans = [range(frames), *every.times(3)]
         expected = [plain.information(own[i][:, span], own[j][:, span]) for span in spans]

@@ -75,12 +75,12 @@ def _observe(
     left = variables.take(tile[0])
     right = left if tile[0][0] == tile[1][0] else variables.take(tile[1])
     observed = Expansion.of(left, right)
-    mi, *blocks = information_in_blocks(left, right, BLOCKS)
+    mi, *blocks = information_in_blocks(left, right, BLOCKS, upper=right is left)
     values = {
         "mi": mi,
         "mi2": observed.mi2,
         "mi3": observed.mi3,
-        "mi_permuted": information(left, right, order=order),
+        "mi_permuted": information(left, right, order=order, upper=right is left),
         "mi_diff": _difference_between_blocks(blocks, mi),
     }
     once = tile[0][:, None] < tile[1]

@@ -47,7 +47,9 @@ def candidates(tile: Expansion, left_rows: Indices, right_rows: Indices, count: 
         # Within a residue the third dihedral must come last.
         group_start = own_rows[paired.starts[paired.owners[first]]]
         repeated = (group_start[:, None] <= other_rows) & (other_rows <= own_rows[second, None])
-        pair, third = np.nonzero(~repeated)
+        places = np.flatnonzero(~repeated)
+        places = places[_near_the_ends(terms.ravel()[places], count)]
+        pair, third = np.divmod(places, len(other_rows))
         rows = np.column_stack([own_rows[first[pair]], own_rows[second[pair]], other_rows[third]])
         found.append(Candidates(rows, terms[pair, third]))
     return strongest(found, count)
@@ -56,14 +58,19 @@ def candidates(tile: Expansion, left_rows: Indices, right_rows: Indices, count: 
 def strongest(parts: Sequence[Candidates], count: int) -> Candidates:
     """Half from each end, since redundancy along the chain would crowd out all synergy."""
     terms = np.concatenate([part.terms for part in parts])
-    kept, half = np.arange(len(terms)), count // 2
-    if len(terms) > count:
-        low, high = np.partition(terms, [half - 1, -half])[[half - 1, -half]]
-        kept = np.flatnonzero((terms <= low) | (terms >= high))
+    kept = _near_the_ends(terms, count)
     kept = kept[np.argsort(terms[kept], kind="stable")]
     if len(kept) > count:
-        kept = np.concatenate([kept[:half], kept[-half:]])
+        kept = np.concatenate([kept[: count // 2], kept[-(count // 2) :]])
     return Candidates(np.concatenate([part.rows for part in parts])[kept], terms[kept])
+
+
+def _near_the_ends(terms: NDArray[np.float64], count: int) -> Indices:
+    """The places of all that `strongest` could keep, which is quicker to find than their order."""
+    if len(terms) <= count:
+        return np.arange(len(terms))
+    low, high = (np.partition(terms, place)[place] for place in (count // 2 - 1, -(count // 2)))
+    return np.flatnonzero((terms <= low) | (terms >= high))
 
 
 def triple_table(
@@ -75,7 +82,8 @@ def triple_table(
     """
     variables, thirds = binned.variables, found.rows[:, 2]
     batches = batches_of(thirds)
-    answers = parallel.anywhere(_test, (found.rows[batch] for batch in batches), variables, seed)
+    tasks, shifts = (found.rows[batch] for batch in batches), draw_shifts(variables.lengths, seed)
+    answers = parallel.anywhere(_test, tasks, variables, shifts)
     tested = np.empty((3, len(thirds)))
     tracked = progress.track(answers, "Triples", len(batches))
     for answer, batch in zip(tracked, batches, strict=True):
@@ -99,11 +107,11 @@ def triple_table(
     return take_rows(table, np.lexsort((-np.abs(excess), ~significant)))
 
 
-def _test(variables: JointVariables, seed: int, rows: Indices) -> NDArray[np.float64]:
+def _test(variables: JointVariables, shifts: Indices, rows: Indices) -> NDArray[np.float64]:
     """Triples with one third dihedral: their terms' mean under shifts, the score of the third's
     dependence on the other two, and how many standard errors the term lies from that mean."""
     third, pairs = variables.regrouped(rows[:1, 2:]), variables.regrouped(rows[:, :2])
-    shifted = Expansion.of(beside_shifts(third, draw_shifts(variables.lengths, seed)), pairs)
+    shifted = Expansion.of(beside_shifts(third, shifts), pairs)
     terms, joint = shifted.right_triples.T, shifted.mi3
     if variables.inflation is not None:
         degrees = (variables.bins**2 - 1) * (variables.bins - 1)

@@ -25,7 +25,7 @@ _MOST_FRAMES = 1 << 18
 _FEWEST_FRAMES, _FEWEST_DIHEDRALS, _MOST_BINS = 2000, 128, 12
 # Their rows stay in the cache, and are fewer than `wide_words.MOST_ROWS`.
 _FRAMES_AT_ONCE = 5000
-_LISTED_AT_ONCE = 1 << 20
+_LISTED_AT_ONCE = 1 << 21
 
 
 def suits(fixed: JointVariables) -> bool:
@@ -39,7 +39,7 @@ def suits(fixed: JointVariables) -> bool:
 def pair_terms(moved: JointVariables, fixed: JointVariables, shifts: Indices) -> NDArray:
     """Shifts × members of `moved` × members of `fixed`. Neither side comes shifted."""
     frames, bins = moved.frames, moved.bins
-    terms = np.empty((len(shifts), moved.edges[-1], fixed.edges[-1]))
+    values = np.empty((len(shifts), moved.edges[-1], fixed.edges[-1]))
     step = -(-frames // -(-frames // _FRAMES_AT_ONCE))
     # Two dihedrals are listed together, which nearly halves the rows to add.
     group = 2 if bins <= 4 else 1
@@ -52,11 +52,12 @@ def pair_terms(moved: JointVariables, fixed: JointVariables, shifts: Indices) ->
         for members, some in moved.singles.blocks(group * max(1, _LISTED_AT_ONCE // frames)):
             for places, block in some.reading():
                 listed, ends, own = _list_frames(block.series, group, step)
-                terms[:, members, columns][:, places] = _shifted_terms(
+                _fill_in_terms(
                     listed, ends, own, group, rows, of_others, stretch,
                     moved.series.bounds, shifts, count_terms(frames),
+                    values, members.start + places.start, columns.start,
                 )  # fmt: skip
-    return terms
+    return values
 
 
 @kernel
@@ -112,7 +113,7 @@ def _list_frames(series: BinnedRows, group: int, step: int) -> tuple[NDArray, ND
 
 
 @kernel
-def _shifted_terms(
+def _fill_in_terms(
     listed: NDArray,
     ends: NDArray,
     own: NDArray,
@@ -123,15 +124,18 @@ def _shifted_terms(
     bounds: Indices,
     shifts: Indices,
     terms: NDArray,
-) -> NDArray[np.float64]:
+    values: NDArray[np.float64],
+    top: int,
+    left: int,
+) -> None:
+    """Fill `values[:, top:, left:]`. `own` and `others` are each side's dihedrals × bins."""
     (members, bins), step, frames = own.shape, len(stretch) - 1, len(rows)
-    values = np.empty((len(shifts), members, len(others)))
     joint = np.empty((ends.shape[1], ends.shape[2] - 1, BITS), np.int32)
     counts = np.empty((members * (bins - 1), BITS), np.int32)
-    for number, shift in enumerate(shifts):
+    for number in range(len(shifts)):
         joint[:] = 0
         for part in range(len(listed)):
-            _turn_back(rows, bounds, shift, part * step, stretch[:step])
+            _turn_back(rows, bounds, shifts[number], part * step, stretch[:step])
             for variable in range(len(joint)):
                 end = ends[part, variable]
                 # Where every dihedral has its last bin, no count is needed.
@@ -150,9 +154,9 @@ def _shifted_terms(
                         target[bit] += source[bit]
         sums = bit_planes.joint_sums(counts, own, others, terms)
         for member in range(members):
+            found, wanted = sums[member], values[number, top + member, left:]
             for other in range(len(others)):
-                values[number, member, other] = max(0.0, (sums[member, other] + terms[-1]) / frames)
-    return values
+                wanted[other] = max(0.0, (found[other] + terms[frames]) / frames)
 
 
 @kernel

@@ -28,10 +28,12 @@ def information(
     right: JointVariables,
     frames: range | None = None,
     order: Indices | None = None,
+    upper: bool = False,
 ) -> Matrix:
     """The mutual information of each variable of `left` with each of `right`.
 
-    `frames` limits it to a stretch of time. `order` rearranges those frames on the left.
+    `frames` limits it to a stretch of time. `order` rearranges those frames on the left. With
+    `upper`, only the values above the diagonal hold.
     """
     frames = range(left.frames) if frames is None else frames
     terms = count_terms(len(frames))
@@ -40,15 +42,17 @@ def information(
         for places, block in left.blocks(_PLANES_AT_ONCE // (left.cells - 1)):
             sums[places] = _sums_on_planes(block, right, frames, terms)
     else:
-        sums = _sums_in_histograms(left, right, frames, order, np.array([0]), terms)[0]
+        sums = _sums_in_histograms(left, right, frames, order, np.array([0]), upper)[0]
     return in_nats(sums, len(frames), terms)
 
 
-def information_in_blocks(left: JointVariables, right: JointVariables, blocks: int) -> NDArray:
+def information_in_blocks(
+    left: JointVariables, right: JointVariables, blocks: int, upper: bool = False
+) -> NDArray:
     """1 + blocks × left × right: the information over all frames, then in each block of time."""
     frames, times = range(left.frames), left.times(blocks)
     terms, cuts = count_terms(len(frames)), np.array([0, *(block.stop for block in times)])
-    values = _sums_in_histograms(left, right, frames, None, cuts, terms)
+    values = _sums_in_histograms(left, right, frames, None, cuts, upper)
     for sums, span in zip(values, [frames, *times], strict=True):
         in_nats(sums, len(span), terms)
     return values
@@ -122,8 +126,9 @@ def _sums_in_histograms(
     frames: range,
     order: Indices | None,
     cuts: Indices,
-    terms: NDArray,
+    upper: bool,
 ) -> NDArray[np.float64]:
+    terms = count_terms(len(frames))
     dtype = np.uint16 if max(left.cells, right.cells) <= 1 << 16 else np.uint32
     sums, own_right = (
         np.empty((len(cuts), len(left), len(right))),
@@ -137,7 +142,8 @@ def _sums_in_histograms(
         for columns, others, other_cells in _encoded(right, frames, dtype):
             if rows.start == 0:
                 own_right[:, columns] = histograms.own_sums(others, other_cells, cuts, terms)
-            joint = histograms.joint_sums(codes, cells, others, other_cells, cuts, terms)
+            skip = rows.start - columns.start + 1 if upper else -len(left)
+            joint = histograms.joint_sums(codes, cells, others, other_cells, cuts, skip, terms)
             sums[:, rows, columns] = joint - own_left
     return sums - own_right[:, None]
 

@@ -57,11 +57,20 @@ def own_sums(codes: Codes, cells: NDArray, cuts: Indices, terms: NDArray) -> NDA
 
 @kernel
 def joint_sums(
-    left: Codes, left_cells: NDArray, right: Codes, widths: NDArray, cuts: Indices, terms: NDArray
+    left: Codes,
+    left_cells: NDArray,
+    right: Codes,
+    widths: NDArray,
+    cuts: Indices,
+    skip: int,
+    terms: NDArray,
 ) -> NDArray[np.float64]:
-    """1 + blocks × left × right: the sum of `terms[count]` over the cells of their histogram."""
+    """1 + blocks × left × right: the sum of `terms[count]` over the cells of their histogram.
+
+    Row i leaves out its first i + `skip` columns.
+    """
     frames, blocks = left.shape[1], len(cuts) - 1
-    sums, found = np.empty((len(cuts), len(left), len(right))), np.empty(len(cuts))
+    sums, found = np.zeros((len(cuts), len(left), len(right))), np.empty(len(cuts))
     walked, stepped = int(_WALKED * frames), min(_STEPPED * frames, _MOST_STEPS)
     if frames > _MOST_STEPS:
         walked, stepped = frames, 0
@@ -73,7 +82,7 @@ def joint_sums(
     for i in range(len(left)):
         own = left[i]
         sortings = [_sorted(own[:0], 1)][:0]
-        for j in range(len(right)):
+        for j in range(max(0, i + skip), len(right)):
             other, cells = right[j], left_cells[i] * widths[j]
             if cells <= walked:
                 _walked_sums(own, other, widths[j], cuts, table[: 2 * cells], terms, found)

@@ -70,7 +70,7 @@ class JointVariables:
     @cached_property
     def edges(self) -> Indices:
         """The first member of each variable, and then the number of members."""
-        return np.concatenate([[0], np.cumsum(self.sizes)])
+        return np.concatenate([[0], self.sizes.cumsum()])
 
     @property
     def starts(self) -> Indices:
@@ -79,13 +79,15 @@ class JointVariables:
     @cached_property
     def owners(self) -> Indices:
         """The variable of each member."""
-        return np.repeat(np.arange(len(self)), self.sizes)
+        return np.arange(len(self)).repeat(self.sizes)
 
     @cached_property
     def inner_pairs(self) -> tuple[Indices, Indices]:
         """The pairs of members that share a variable, in the order of the variables."""
-        first, second = np.nonzero(np.triu(self.owners[:, None] == self.owners, 1))
-        return first, second
+        members = np.arange(len(self.owners))
+        later = self.edges[1:][self.owners] - members - 1
+        first = members.repeat(later)
+        return first, np.arange(len(first)) + (members + 1 + later - later.cumsum()).repeat(later)
 
     @cached_property
     def singles(self) -> "JointVariables":
@@ -121,8 +123,8 @@ class JointVariables:
 
     def members(self, chosen: Sequence[int] | Indices) -> Indices:
         sizes = self.sizes[chosen]
-        ends = np.cumsum(sizes)
-        return np.repeat(self.edges[1:][chosen] - ends, sizes) + np.arange(sizes.sum())
+        offsets = (self.edges[1:][chosen] - sizes.cumsum()).repeat(sizes)
+        return offsets + np.arange(len(offsets))
 
     def take(self, chosen: Sequence[int] | Indices) -> "JointVariables":
         return replace(
