@@ -17,9 +17,9 @@ Codes = NDArray[np.unsignedinteger]
 # Beyond this many cells, the empty ones are left out of the numbering.
 _MOST_PLAIN_CELLS = 1024
 # The fastest way to a sum depends on how many cells there are for each frame. Few are counted and
-# then walked through. More are summed step by step as they are counted, if 16 bits hold a count
-# and a cell. With still more, the frames are sorted.
-_WALKED, _STEPPED, _MOST_STEPS = 0.5, 5, (1 << 16) - 1
+# then walked through. More are summed step by step as they are counted, if 16 bits hold a count.
+# With still more, the frames are sorted.
+_WALKED, _STEPPED, _MOST_STEPS = 0.4, 10, (1 << 16) - 1
 
 
 @kernel
@@ -71,11 +71,11 @@ def joint_sums(
     """
     frames, blocks = left.shape[1], len(cuts) - 1
     sums, found = np.zeros((len(cuts), len(left), len(right))), np.empty(len(cuts))
-    walked, stepped = int(_WALKED * frames), min(_STEPPED * frames, _MOST_STEPS)
+    walked, stepped = int(_WALKED * frames), _STEPPED * frames
     if frames > _MOST_STEPS:
         walked, stepped = frames, 0
     table = np.zeros(min(2 * left_cells.max() * widths.max(), max(2 * walked, stepped)), np.uint32)
-    places = np.empty(frames if stepped else 0, np.uint16)
+    places = np.empty(frames if stepped else 0, np.uint32)
     steps = np.empty(len(places))
     for count in range(len(steps)):
         steps[count] = terms[count + 1] - terms[count]
@@ -87,7 +87,7 @@ def joint_sums(
             if cells <= walked:
                 _walked_sums(own, other, widths[j], cuts, table[: 2 * cells], terms, found)
             elif cells <= stepped:
-                width = np.uint16(widths[j])
+                width = np.uint32(widths[j])
                 for frame in range(frames):
                     places[frame] = own[frame] * width + other[frame]
                 if blocks:

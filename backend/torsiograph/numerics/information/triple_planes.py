@@ -14,8 +14,8 @@ from torsiograph.numerics.information.bit_planes import Planes
 from torsiograph.numerics.information.counting import count_terms, in_nats, packed, stretches
 from torsiograph.numerics.information.variables import JointVariables
 
-# With more, histograms are faster.
-MOST_BINS = 6
+# With more, the counts of a tile take too much memory.
+MOST_BINS = 5
 
 
 def joint_information(left: JointVariables, right: JointVariables) -> tuple[Matrix, Matrix, Matrix]:
