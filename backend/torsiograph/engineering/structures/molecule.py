@@ -41,6 +41,8 @@ class Molecule(Snapshot):
         The files that it came from. It is never saved over them.
     records, extras, revision
         The text of its PDB or mmCIF file, what a viewer gives instead, and the last step taken.
+    labelled : Residues or None
+        Those of the result that it came from, with the user's labels.
 
     Examples
     --------

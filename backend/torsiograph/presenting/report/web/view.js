@@ -3,7 +3,9 @@
 {
   const { view, residues: { names } } = data;
   const canvas = byId("view"), tip = byId("tip"), slider = byId("threshold");
-  const camera = new Camera([...view.anchors, ...[...view.ligands, ...view.sticks].map(([at]) => at)]);
+  // A ligand that has drifted off would leave the protein a corner of the picture.
+  const { reach } = new Camera(view.anchors), isBeside = (at) => at.every((x, k) => Math.abs(x) <= reach[k] + 8);
+  const camera = new Camera([...view.anchors, ...view.sticks.map(([at]) => at), ...view.ligands.map(([at]) => at).filter(isBeside)]);
   const edgeSet = () => view.edgeSets[byId("edge-set").selectedIndex];
   const coloring = () => view.colorings[byId("coloring").selectedIndex];
   // `marked` is null until the reader chooses residues of their own.
