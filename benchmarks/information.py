@@ -29,7 +29,7 @@ def run(folder):
     assert np.abs(matrix - answer).max() < 1e-9
     row("pair MI, 500 dihedrals × 50,000 frames (ours bins them too)", ours, peer, 20)
     whole, _ = warm(lambda: tg.information(angles), 2)
-    row("all of `information` on that, nulls included", whole, peer, 1)
+    row("all of `information` on that, nulls included", whole, peer, 3)
 
     source = folder / "long-chain"
     if not source.exists():

@@ -173,7 +173,7 @@ def test_each_matrix_has_its_own_text_and_cites_what_it_used(oxidized):
         assert ("invert" in str(text)) == (kind in ("inverse", "partial"))
     bare = tg.network(planted.angles(44, [planted.pathway()], 100))
     assert "Y. Chen" in str(methods(bare)) and "Y. Chen" not in str(methods(oxidized))
-    assert f"({oxidized.meta.plain_share:.0%} to" in str(methods(oxidized))
+    assert f"a share of {1 - oxidized.meta.plain_share:.0%}" in str(methods(oxidized))
 
 
 def test_each_state_keeps_its_own_choices_down_to_a_graph(folder):

@@ -166,9 +166,11 @@ def test_a_script_stops_at_a_refusal_without_a_traceback(pymol, program, tmp_pat
 
 def test_the_only_object_with_states_needs_no_name(pymol):
     pymol("cmd.load(pdb, 'still'); cmd.load(pdb, 'run')", pdb=PDB)
-    with pytest.raises(RefusedError, match="or join=1"):
+    with pytest.raises(RefusedError, match="with the simulate command"):
         pymol("cmd.tg_network('still')")
     pymol("cmd.load_traj(run, 'run', 1, stop=50)", run=RUNS[0])
+    with pytest.raises(RefusedError, match="or join=1"):
+        pymol("cmd.tg_network(stop=2)")
     assert tg.load(pymol("cmd.tg_network(no_figures=1)")).summary["frames"] == 50
 
 

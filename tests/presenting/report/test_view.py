@@ -65,7 +65,8 @@ def test_controls_change_the_picture_and_keep_the_zoom(show, oxidized):
     x, y = on_page(page, np.array([[200, 300]]))
     page.mouse.move(x, y)
     page.mouse.wheel(0, 50)
-    page.wait_for_function("scrollY > 0")  # the wheel is the page's until the view is chosen
+    # The wheel is the page's until the view is chosen. Its policy forbids `wait_for_function`.
+    assert any(settle(page) or page.evaluate("scrollY > 0") for _ in range(600))
     page.mouse.down()
     page.mouse.move(x + 150, y, steps=3)
     page.mouse.up()
