@@ -6,9 +6,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
 from itertools import chain, islice
+from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from torsiograph.errors import ArgumentError
@@ -21,6 +22,8 @@ Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+# The limit on BLAS holds for the whole process, so only one job at a time may set and restore it.
+_one_blas_thread = Lock()
 _cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
 
@@ -95,6 +98,13 @@ def each(function: Callable[[Task], object], tasks: Iterable[Task]) -> None:
 
 
 @contextmanager
+def on_small_matrices() -> Iterator[None]:
+    """For brief work in which BLAS's threads would only wait for each other."""
+    with _one_blas_thread, _limited_blas(1):
+        yield
+
+
+@contextmanager
 def meanwhile() -> Iterator[Callable[..., None]]:
     """Yield a function that starts a call on one other thread. The block ends when they have."""
     pool, started = ThreadPoolExecutor(1), []
@@ -119,10 +129,15 @@ def anywhere(
 
 
 def _limited_blas(threads: int) -> Any:
-    import scipy.linalg  # noqa: F401 - only a library that is loaded can be limited
-    from threadpoolctl import threadpool_limits
+    return _blas().limit(limits=threads)
 
-    return threadpool_limits(threads)
+
+@cache
+def _blas() -> Any:
+    import scipy.linalg  # noqa: F401 - only a library that is loaded can be limited
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _connected(scheduler: Any) -> AbstractContextManager["Cluster"]:

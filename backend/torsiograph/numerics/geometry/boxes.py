@@ -26,14 +26,16 @@ def from_cell(lengths: ArrayLike, degrees: ArrayLike) -> NDArray[np.float32]:
 
 def reciprocal(boxes: NDArray) -> NDArray[np.float32]:
     """Rows that turn a vector into fractions of the box's edges; zeros for a placeholder."""
+    # With the frames last, NumPy's inner loops are long.
+    edges = np.ascontiguousarray(boxes.reshape(-1, 3, 3).transpose(1, 2, 0))
     with np.errstate(all="ignore"):
-        following, last = boxes[..., [1, 2, 0], :], boxes[..., [2, 0, 1], :]
-        normals = following[..., [1, 2, 0]] * last[..., [2, 0, 1]]
-        normals -= following[..., [2, 0, 1]] * last[..., [1, 2, 0]]
-        rows = normals / (normals * boxes).sum(axis=-1, keepdims=True)
-        real = (np.square(boxes).sum(axis=-1) >= SHORTEST_REAL_EDGE**2).all(axis=-1)
-    real &= np.isfinite(rows).all(axis=(-2, -1))
-    return np.where(real[..., None, None], rows, 0).astype(np.float32)
+        following, last = edges[[1, 2, 0]], edges[[2, 0, 1]]
+        normals = following[:, [1, 2, 0]] * last[:, [2, 0, 1]]
+        normals -= following[:, [2, 0, 1]] * last[:, [1, 2, 0]]
+        rows = normals / (normals * edges).sum(axis=1, keepdims=True)
+        real = (np.square(edges).sum(axis=1) >= SHORTEST_REAL_EDGE**2).all(axis=0)
+    rows[:, :, ~(real & np.isfinite(rows).all(axis=(0, 1)))] = 0
+    return rows.transpose(2, 0, 1).astype(np.float32, order="C").reshape(boxes.shape)
 
 
 def minimum_image(vectors: NDArray, boxes: NDArray) -> NDArray:

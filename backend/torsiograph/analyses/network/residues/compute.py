@@ -1,7 +1,9 @@
 """A network of residues: each replicate's matrix, a test of edges, and a verdict on sampling."""
 
 import math
-from collections.abc import Mapping
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,8 +22,11 @@ from torsiograph.features.sampling import WEAKEST, Assessment
 from torsiograph.model.edges import DISTANT
 from torsiograph.model.tracks import TRACKED
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
+from torsiograph.runtime import parallel
 
 _FEWEST_FRAMES = 8
+# Up to here the steps take seconds at most, and run side by side.
+_FEW_RESIDUES, _FEW_FRAMES = 100, 100_000
 # For each residue, so many selected edges are judged; and so many of the strongest, if strong.
 _SELECTED_JUDGED, _STRONGEST_JUDGED = 2, 0.5
 
@@ -32,7 +37,22 @@ def residue_network(angles: Angles, settings: Mapping[str, Any]) -> Network:
     require_room_for_residues(settings, len(angles.protein.residues), angles.meta.replicates)
     angles = tracked(angles, features) if features in TRACKED else moving_dihedrals(angles)
     estimator = estimator_of(angles, settings)
-    protein, evidence = estimator.protein, estimator.evidence(estimator.replicates)
+    is_small = len(angles.protein.residues) <= _FEW_RESIDUES and angles.meta.frames <= _FEW_FRAMES
+    if is_small and settings["matrix"] != "mi":
+        with parallel.on_small_matrices():
+            return _estimate(estimator, parallel.on_threads)
+    return _estimate(estimator, map)
+
+
+def _estimate(estimator: ResidueEstimator, run_steps: Callable[..., Iterable[Any]]) -> Network:
+    angles, settings = estimator.angles, estimator.settings
+    protein, assessment = estimator.protein, Assessment(angles.protein, angles.series, angles.names)
+    steps: list[Callable[[], Any]] = [
+        assessment.add_watched,
+        partial(estimator.evidence, estimator.replicates),
+        lambda: _returning(estimator.watched()),
+    ]
+    _, evidence, returning = run_steps(operator.call, steps)
     tests, matrix = evidence.tests(protein), estimator.overall(evidence).astype(np.float32)
     arrays = {"matrix": matrix, "weights": np.abs(matrix), "tests": tests.to_array()}
     block = "-".join([estimator.node.name] * 2)
@@ -43,9 +63,7 @@ def residue_network(angles: Angles, settings: Mapping[str, Any]) -> Network:
             agreement.add(settings["matrix"], arrays[f"matrix-{number}"])
     if len(estimator.replicates) < len(angles.replicates):
         notes.append(pooling_note(len(angles.replicates)))
-    assessment = Assessment(angles.protein, angles.series, angles.names)
-    assessment.add_watched()
-    verdict = assessment.verdict(returning=_returning(estimator.watched()))
+    verdict = assessment.verdict(returning=returning)
     summary = angles.meta.extended(
         NetworkSummary,
         settings=settings,
