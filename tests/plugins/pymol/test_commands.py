@@ -158,7 +158,9 @@ def test_angles_and_pooling(pymol):
 def test_a_script_stops_at_a_refusal_without_a_traceback(pymol, program, tmp_path):
     (tmp_path / "script.pml").write_text("tg_draw\nprint('went ' + 'on')\n")
     command = [program("pymol"), "-cqy", tmp_path / "script.pml"]
-    ended = subprocess.run(command, env=environment(pymol.home), capture_output=True, text=True)
+    # With -y, PyMOL exits without flushing what it has printed into a pipe.
+    unbuffered = environment(pymol.home, PYTHONUNBUFFERED="1")
+    ended = subprocess.run(command, env=unbuffered, capture_output=True, text=True)
     assert ended.returncode == 1
     assert "No result is open" in ended.stdout
     assert "went on" not in ended.stdout and "Traceback" not in ended.stdout + ended.stderr
