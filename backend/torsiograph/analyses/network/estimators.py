@@ -42,7 +42,6 @@ class Estimator:
     """The covariance, and the base of every other matrix."""
 
     kind: ClassVar[MatrixKind] = "covariance"
-    label: ClassVar[str] = "|Covariance| (rad²)"
     inverts: ClassVar[bool] = False
     is_normalized: ClassVar[bool] = False
 
@@ -85,7 +84,7 @@ class Estimator:
 
 
 class Correlation(Estimator):
-    kind, label = "correlation", "|Correlation|"
+    kind = "correlation"
     is_normalized = True
 
     def fit(self, series: Series, moments: Moments, inspect: Inspector | None = None) -> Fit:
@@ -98,7 +97,6 @@ class Precision(Estimator):
     run short, so that one more frame never changes much."""
 
     kind: ClassVar[MatrixKind] = "inverse"
-    label = "|Inverse covariance| (1/rad²)"
     inverts = True
 
     distances: Matrix | None = None
@@ -183,7 +181,7 @@ class Precision(Estimator):
 
 
 class PartialCorrelation(Precision):
-    kind, label = "partial", "|Partial correlation|"
+    kind = "partial"
     is_normalized = True
 
     def fit(self, series: Series, moments: Moments, inspect: Inspector | None = None) -> Fit:
@@ -194,7 +192,7 @@ class PartialCorrelation(Precision):
 class MutualInformation(Estimator):
     """In three equal-sample bins. Its edges are tested against shifts in time."""
 
-    kind, label = "mi", "Mutual information (nats)"
+    kind = "mi"
 
     def fit(self, series: Series, moments: Moments, inspect: Inspector | None = None) -> Fit:
         from torsiograph.numerics.information.pairwise import pair_information

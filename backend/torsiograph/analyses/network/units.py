@@ -7,14 +7,21 @@ from typing import Any
 from torsiograph.analyses.network.kinds import kind_of
 from torsiograph.model.schema import Column
 
+# Of dihedrals, by the matrix.
+MAGNITUDES = {
+    "inverse": "|Inverse covariance| (1/rad²)",
+    "covariance": "|Covariance| (rad²)",
+    "correlation": "|Correlation|",
+    "partial": "|Partial correlation|",
+    "mi": "Mutual information (nats)",
+}
+
 
 def weight_label(settings: Mapping[str, Any]) -> str:
     """Such as ``Covariance (rad²)``, from the settings of a network or of a comparison."""
     if "features" in settings:
         return kind_of(settings).label
-    from torsiograph.analyses.network.estimators import ESTIMATORS
-
-    return ESTIMATORS[settings["matrix"]].label.replace("|", "")
+    return MAGNITUDES[settings["matrix"]].replace("|", "")
 
 
 def in_unit(text: str, settings: Mapping[str, Any]) -> str:

@@ -3,11 +3,11 @@
 from torsiograph.analyses.labels.figures import group_figures
 from torsiograph.analyses.network.complexes import off_backbone_kinds
 from torsiograph.analyses.network.details import Details, is_repeatable
-from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator
 from torsiograph.analyses.network.figures import contact_map, physical, sampling
 from torsiograph.analyses.network.figures.labels import title
 from torsiograph.analyses.network.figures.residues import figures as residue_figures
 from torsiograph.analyses.network.result import Network
+from torsiograph.analyses.network.units import MAGNITUDES
 from torsiograph.errors import ArgumentError
 from torsiograph.model.edges import DISTANT, EdgeFilter
 from torsiograph.numerics.linalg.thumbnails import shrunk
@@ -55,8 +55,8 @@ def matrix(details: Details, sheet: Sheet) -> None:
     show_triangles(
         axes,
         len(order),
-        (shrunk(network.weights, order), ESTIMATORS[network.matrix_kind].label, "#08457E"),
-        (covariances, Estimator.label + thinned, "#A63603"),
+        (shrunk(network.weights, order), MAGNITUDES[network.matrix_kind], "#08457E"),
+        (covariances, MAGNITUDES["covariance"] + thinned, "#A63603"),
     )
     label_blocks(axes, dihedrals, shown, order)
     sheet.title(title(network))

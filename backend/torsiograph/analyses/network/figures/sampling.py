@@ -4,9 +4,10 @@ import numpy as np
 
 from torsiograph.analyses.network.agreement import HEADLINE_BLOCKS
 from torsiograph.analyses.network.details import Details
-from torsiograph.analyses.network.estimators import ESTIMATORS, MatrixKind
+from torsiograph.analyses.network.estimators import MatrixKind
 from torsiograph.analyses.network.figures.labels import title
 from torsiograph.analyses.network.reproducibility import PERCENTILES, shown_dihedrals
+from torsiograph.analyses.network.units import MAGNITUDES
 from torsiograph.errors import ArgumentError
 from torsiograph.numerics.linalg.thumbnails import shrunk
 from torsiograph.presenting import palette
@@ -47,7 +48,7 @@ def replicates(details: Details, sheet: Sheet) -> None:
             interpolation="none",
         )
         axes.figure.colorbar(
-            drawn, location="bottom", shrink=0.7, label=ESTIMATORS[kind].label, extend="max"
+            drawn, location="bottom", shrink=0.7, label=MAGNITUDES[kind], extend="max"
         )
         shown.label_map(axes)
         axes.set_title(f"{'Dihedrals' if whole else 'ψ–ψ'}: {unit} 1 above, {unit} 2 below")
