@@ -164,6 +164,12 @@ def families(residues: Residues, first: Indices, second: Indices) -> NDArray[np.
     return (first != second).astype(np.int8) + (apart >= DISTANT)
 
 
+def distant_pairs(residues: Residues) -> Mask:
+    """Residues × residues: those that lie `DISTANT` or more apart along the chain."""
+    places = np.arange(len(residues))
+    return residues.separation(places[:, None], places) >= DISTANT
+
+
 def family_sizes(residues: Residues, members: NDArray[np.int64]) -> NDArray[np.int64]:
     """How many pairs each family has, where each residue has so many `members`."""
     own, near = members @ members, members @ residues.sum_within(members, DISTANT - 1)

@@ -13,7 +13,7 @@ from torsiograph.analyses.network.kinds import kind_of
 from torsiograph.analyses.network.physical import CONTACT_DISTANCE
 from torsiograph.analyses.network.result import Network
 from torsiograph.errors import ArgumentError, InputError
-from torsiograph.model.edges import DISTANT
+from torsiograph.model.edges import DISTANT, distant_pairs
 from torsiograph.model.tables import take_rows
 from torsiograph.numerics.arrays import Indices, Mask
 
@@ -80,9 +80,7 @@ class Panel:
 
     @cached_property
     def _distant(self) -> Mask:
-        residues = self.network.protein.residues
-        places = np.arange(len(residues))
-        return np.triu(residues.separation(places[:, None], places) >= DISTANT)
+        return np.triu(distant_pairs(self.network.protein.residues))
 
     def _strongest(self, replicate: int | None) -> NDArray:
         """Pairs that tie with the last, as lasting contacts do, all count."""

@@ -17,7 +17,7 @@ from torsiograph.analyses.graphs.couplings import (
 )
 from torsiograph.analyses.network.result import Network
 from torsiograph.errors import InputError
-from torsiograph.model.edges import DISTANT
+from torsiograph.model.edges import distant_pairs
 from torsiograph.model.summary import MatrixSummary, Summary, least_sampled
 from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices, Matrix
@@ -98,9 +98,7 @@ class Layers:
     @cached_property
     def _scales(self) -> list[float]:
         """A residue's typical best coupling beyond its neighbours counts the same in each."""
-        residues = self.sources[0].protein.residues
-        places = np.arange(len(residues))
-        distant, typical = residues.separation(places[:, None], places) >= DISTANT, []
+        distant, typical = distant_pairs(self.sources[0].protein.residues), []
         for own in self._own:
             best = (own * distant if own[distant].any() else own).max(axis=1)
             typical.append(np.median(best[best > 0]) if best.any() else np.nan)

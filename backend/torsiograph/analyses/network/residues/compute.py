@@ -19,7 +19,7 @@ from torsiograph.analyses.network.result import Network, NetworkSummary
 from torsiograph.analyses.network.sizing import require_room_for_residues
 from torsiograph.analyses.network.tables import assemble_network
 from torsiograph.features.sampling import WEAKEST, Assessment
-from torsiograph.model.edges import DISTANT
+from torsiograph.model.edges import distant_pairs
 from torsiograph.model.tracks import TRACKED
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
 from torsiograph.runtime import parallel
@@ -79,10 +79,8 @@ def _estimate(estimator: ResidueEstimator, run_steps: Callable[..., Iterable[Any
 
 def _returning(estimator: ResidueEstimator) -> dict[str, float]:
     """The share of one half's distant edges that the other half has too; NaN if there are none."""
-    places, parts = np.arange(len(estimator.protein.residues)), estimator.replicates
-    distant = np.nonzero(
-        np.triu(estimator.protein.residues.separation(places[:, None], places) >= DISTANT)
-    )
+    residues, parts = estimator.protein.residues, estimator.replicates
+    distant = np.nonzero(np.triu(distant_pairs(residues)))
     if not len(distant[0]):
         return {}
     # Replicates go to the halves in turn, and only a single one is cut in two.
@@ -96,7 +94,7 @@ def _returning(estimator: ResidueEstimator) -> dict[str, float]:
         selected = own.tests(estimator.protein).at(*distant)["selected"]
         judged = np.union1d(
             strongest[sizes[strongest] >= WEAKEST],
-            order[selected[order]][: _SELECTED_JUDGED * len(places)],
+            order[selected[order]][: _SELECTED_JUDGED * len(residues)],
         )
         pairs = distant[0][judged], distant[1][judged]
         agrees = own.estimate[pairs] * other.estimate[pairs] > 0
