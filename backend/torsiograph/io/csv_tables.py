@@ -3,7 +3,7 @@
 import csv
 import io
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +22,20 @@ def column_types(table: Table) -> dict[str, str]:
     return {name: _TYPES.get(column.dtype.kind, "text") for name, column in table.items()}
 
 
-def write_csv(path: Path, parts: Iterable[Table]) -> int:
-    """Write tables with the same columns, one below the other. Gives the file's CRC-32."""
+def write_csv(
+    path: Path, parts: Iterable[Table], copy: Callable[[bytes], object] | None = None
+) -> int:
+    """Write tables with the same columns, one below the other. Gives the file's CRC-32.
+
+    `copy` gets each block of the file as well.
+    """
     checksum = 0
     with path.open("wb") as file:
         for block in map(str.encode, _text_blocks(parts)):
             file.write(block)
             checksum = zlib.crc32(block, checksum)
+            if copy:
+                copy(block)
     return checksum
 
 

@@ -6,7 +6,6 @@ was written. If it is not, a compressed copy is read in its place.
 
 import gzip
 import logging
-import shutil
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -27,11 +26,10 @@ Shape = dict[str, Any]
 
 
 def write_table(folder: Path, name: str, table: Table, start: Callable[..., None]) -> Shape:
-    """`start` runs a call on another thread."""
+    """`start` runs calls in order, on another thread."""
     file, rows = folder / f"{name}.csv", row_count(table)
-    checksum = write_csv(file, [table])
-    if rows <= MOST_ROWS_COPIED:
-        start(_compress, file, original_of(folder, name))
+    copy = partial(start, _append_compressed, original_of(folder, name))
+    checksum = write_csv(file, [table], copy if rows <= MOST_ROWS_COPIED else None)
     return {"rows": rows, "columns": column_types(table), "crc32": checksum}
 
 
@@ -68,10 +66,10 @@ class LazyTables(Mapping[str, Table]):
         return len(self._tables)
 
 
-def _compress(file: Path, copy: Path) -> None:
+def _append_compressed(copy: Path, block: bytes) -> None:
     copy.parent.mkdir(exist_ok=True)
-    with file.open("rb") as plain, gzip.GzipFile(copy, "wb", compresslevel=1, mtime=0) as packed:
-        shutil.copyfileobj(plain, packed, 1 << 22)
+    with copy.open("ab") as packed:
+        packed.write(gzip.compress(block, compresslevel=1, mtime=0))
 
 
 def _decompressed(copy: Path) -> bytes:
