@@ -5,6 +5,8 @@ the other side has some bin then add up to its joint counts with them all. A shi
 rows, so nothing is binned or packed anew for it.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,7 +17,7 @@ from torsiograph.numerics.information.binned_rows import BinnedRows, append_digi
 from torsiograph.numerics.information.counting import count_terms
 from torsiograph.numerics.information.histograms import tally
 from torsiograph.numerics.information.variables import JointVariables
-from torsiograph.numerics.information.wide_words import BATCH, BITS, PARTS
+from torsiograph.numerics.information.wide_words import BATCH, BITS, LANES, PARTS
 
 Rows = NDArray[np.uint64]
 
@@ -24,7 +26,9 @@ _MOST_FRAMES = 1 << 18
 # With less, or with more bins, planes or histograms are faster.
 _FEWEST_FRAMES, _FEWEST_DIHEDRALS, _MOST_BINS = 2000, 128, 12
 # Their rows stay in the cache, and are fewer than `wide_words.MOST_ROWS`.
-_FRAMES_AT_ONCE = 5000
+_FRAMES_AT_ONCE = 7500
+# With fewer frames in a joint cell, reading off its counts costs more than adding its rows.
+_FRAMES_A_CELL = 170
 _LISTED_AT_ONCE = 1 << 21
 
 
@@ -41,13 +45,11 @@ def pair_terms(moved: JointVariables, fixed: JointVariables, shifts: Indices) ->
     frames, bins = moved.frames, moved.bins
     values = np.empty((len(shifts), moved.edges[-1], fixed.edges[-1]))
     step = -(-frames // -(-frames // _FRAMES_AT_ONCE))
-    # Two dihedrals are listed together, which nearly halves the rows to add.
-    group = 2 if bins <= 4 else 1
+    # Dihedrals that are listed together share the rows to add.
+    group = max(1, int(math.log(step / _FRAMES_A_CELL, bins)))
     # The last bin has no bit: its counts follow from the others.
     for columns, others in fixed.singles.blocks(BITS // (bins - 1)):
-        rows, of_others = wide_words.zeros(frames, BITS), np.empty((len(others), bins), np.int64)
-        for places, block in others.reading():
-            _pack(block.series, places.start, rows, of_others[places])
+        rows, of_others = _rows_of(others)
         stretch = wide_words.zeros(step + 1, BITS)
         for members, some in moved.singles.blocks(group * max(1, _LISTED_AT_ONCE // frames)):
             for places, block in some.reading():
@@ -60,28 +62,33 @@ def pair_terms(moved: JointVariables, fixed: JointVariables, shifts: Indices) ->
     return values
 
 
+def _rows_of(singles: JointVariables) -> tuple[Rows, NDArray[np.int64]]:
+    """A row for each frame. Also the frames in each bin of each dihedral."""
+    lanes = np.zeros((LANES, singles.frames), np.uint16)
+    counts = np.empty((len(singles), singles.bins), np.int64)
+    for places, block in singles.reading():
+        _pack(block.series, places.start, lanes, counts[places])
+    rows = wide_words.zeros(singles.frames, BITS)
+    rows.view(np.uint16)[:] = lanes.T
+    return rows, counts
+
+
 @kernel
-def _pack(series: BinnedRows, first: int, rows: Rows, counts: NDArray) -> None:
+def _pack(series: BinnedRows, first: int, lanes: NDArray[np.uint16], counts: NDArray) -> None:
     """Set the bits of the dihedrals from `first` on, and fill in their `counts`."""
-    codes, byte = np.empty(len(rows), np.uint8), np.zeros(len(rows), np.uint8)
-    columns, depth = rows.view(np.uint8), series.bins - 1
+    codes, depth = np.empty(lanes.shape[1], np.uint8), series.bins - 1
     for member in range(len(counts)):
         codes[:] = 0
         append_digit(series, member, 0, codes)
-        counts[member, -1] = len(rows)
+        counts[member, -1] = len(codes)
         for cell in range(depth):
-            bit = (first + member) * depth + cell
-            mask, wanted, count = np.uint8(1 << bit % 8), np.uint8(cell), np.int32(0)
-            for frame in range(len(rows)):
-                byte[frame] |= mask if codes[frame] == wanted else np.uint8(0)
+            bit, lane = divmod((first + member) * depth + cell, LANES)
+            mask, wanted, count = np.uint16(1 << bit), np.uint8(cell), np.int32(0)
+            for frame in range(len(codes)):
+                lanes[lane, frame] |= mask if codes[frame] == wanted else np.uint16(0)
                 count = np.int32(count + (codes[frame] == wanted))
             counts[member, cell] = count
             counts[member, -1] -= count
-            if bit % 8 == 7 or member == len(counts) - 1:
-                column = columns[:, bit // 8]
-                for frame in range(len(rows)):
-                    column[frame] |= byte[frame]
-                byte[:] = 0
 
 
 @kernel
@@ -130,33 +137,37 @@ def _fill_in_terms(
 ) -> None:
     """Fill `values[:, top:, left:]`. `own` and `others` are each side's dihedrals × bins."""
     (members, bins), step, frames = own.shape, len(stretch) - 1, len(rows)
-    joint = np.empty((ends.shape[1], ends.shape[2] - 1, BITS), np.int32)
     counts = np.empty((members * (bins - 1), BITS), np.int32)
     for number in range(len(shifts)):
-        joint[:] = 0
+        counts[:] = 0
         for part in range(len(listed)):
             _turn_back(rows, bounds, shifts[number], part * step, stretch[:step])
-            for variable in range(len(joint)):
-                end = ends[part, variable]
-                # Where every dihedral has its last bin, no count is needed.
-                for cell in range(len(end) - 2):
-                    chosen = listed[part, variable, end[cell] : end[cell + 1]]
-                    wide_words.add_columns(stretch, chosen, joint[variable, cell])
-        counts[:] = 0
-        for member in range(members):
-            variable = member // group
-            unit = bins ** (min((variable + 1) * group, members) - 1 - member)
-            for cell in range(joint.shape[1]):
-                digit = cell // unit % bins
-                if digit < bins - 1:
-                    target, source = counts[member * (bins - 1) + digit], joint[variable, cell]
-                    for bit in range(BITS):
-                        target[bit] += source[bit]
+            _add_counts(stretch, listed[part], ends[part], group, bins, counts)
         sums = bit_planes.joint_sums(counts, own, others, terms)
         for member in range(members):
             found, wanted = sums[member], values[number, top + member, left:]
             for other in range(len(others)):
                 wanted[other] = max(0.0, (found[other] + terms[frames]) / frames)
+
+
+@kernel
+def _add_counts(
+    stretch: Rows, listed: NDArray, ends: NDArray, group: int, bins: int, counts: NDArray
+) -> None:
+    """Add up the rows of each joint cell, and add that to the bin of each dihedral in it."""
+    found, depth = np.empty(BITS, np.uint16), bins - 1
+    for variable in range(len(listed)):
+        first, end = variable * group, ends[variable]
+        last = min(first + group, len(counts) // depth) - 1
+        # Where every dihedral has its last bin, no count is needed.
+        for cell in range(bins ** (last - first + 1) - 1):
+            wide_words.count_columns(stretch, listed[variable, end[cell] : end[cell + 1]], found)
+            digits = cell
+            for member in range(last, first - 1, -1):
+                digits, digit = divmod(digits, bins)
+                if digit < depth:
+                    for column in range(BITS):
+                        counts[member * depth + digit, column] += found[column]
 
 
 @kernel

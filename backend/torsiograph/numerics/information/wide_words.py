@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 BITS = 512
 # How many integers of 64 bits hold a word.
 PARTS = BITS // 64
-# `add_columns` takes rows in whole batches, and fewer than `MOST_ROWS` in all.
+# Or of 16 bits. Column c of a word is bit c // LANES of its lane c % LANES.
+LANES = BITS // 16
+# `count_columns` takes rows in whole batches, and fewer than `MOST_ROWS` in all.
 BATCH, MOST_ROWS = 1 << 5, 1 << 13
 
 _INDEX, _COUNT = ir.IntType(64), ir.IntType(32)
-_WORD = ir.VectorType(_INDEX, PARTS)
-_LANES = _COUNT.width
+_WORD, _SHORTS = ir.VectorType(_INDEX, PARTS), ir.VectorType(ir.IntType(16), LANES)
 _ODD, _MAJORITY = 0x96, 0xE8  # truth tables of three bits
 
 
@@ -31,11 +32,11 @@ def zeros(rows: int, bits: int) -> NDArray[np.uint64]:
     return room[-room.ctypes.data // 8 % PARTS :][: rows * size].reshape(rows, size)
 
 
-def _add_columns(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-    """(rows, chosen, counts): for each bit of a word, add how many of the `chosen` rows have it.
+def _count_columns(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    """(rows, chosen, counts): for each column of a word, how many of the `chosen` rows have it.
 
-    All three are contiguous, and `chosen` holds the rows' numbers times `PARTS`. The counts are
-    kept in one word for each binary digit, by carry-save adders.
+    All three are contiguous, `chosen` holds the rows' numbers times `PARTS`, and `counts` has 16
+    bits. They are kept in one word for each binary digit, by carry-save adders.
 
     Reference: W. Muła, N. Kurz and D. Lemire, Comput. J. 61, 111 (2018).
     """
@@ -63,7 +64,10 @@ def _add_columns(context: Any, builder: Any, signature: Any, arguments: Any) -> 
             old = builder.load(digit)
             builder.store(builder.xor(old, carry), digit)
             carry = builder.and_(old, carry)
-    _add_numbers(builder, [builder.load(digit) for digit in digits], counts.data)
+    words = [builder.bitcast(builder.load(digit), _SHORTS) for digit in digits]
+    for place, numbers in enumerate(_transposed(builder, words + [_SHORTS(0)] * (16 - depth))):
+        target = _pointer(builder, counts.data, _INDEX(place * LANES), _SHORTS)
+        builder.store(numbers, target, align=1)
 
 
 def _full_adder(builder: Any, words: list[Any], ternary: bool) -> list[Any]:
@@ -78,19 +82,15 @@ def _full_adder(builder: Any, words: list[Any], ternary: bool) -> list[Any]:
     return [builder.xor(odd, c), builder.or_(builder.and_(a, b), builder.and_(odd, c))]
 
 
-def _add_numbers(builder: Any, digits: list[Any], counts: Any) -> None:
-    """Add to `counts` the numbers whose binary `digits` these are."""
-    flags, short, long = (ir.VectorType(ir.IntType(bits), _LANES) for bits in (1, 16, 32))
-    stored = [cgutils.alloca_once_value(builder, digit) for digit in digits]
-    with cgutils.for_range(builder, _INDEX(BITS // _LANES)) as loop:
-        numbers = short(None)
-        for power, digit in enumerate(stored):
-            part = builder.gep(builder.bitcast(digit, _COUNT.as_pointer()), [loop.index])
-            is_set = builder.bitcast(builder.load(part), flags)
-            numbers = builder.select(is_set, builder.add(numbers, short(1 << power)), numbers)
-        target = _pointer(builder, counts, builder.mul(loop.index, _INDEX(_LANES)), long)
-        total = builder.add(builder.load(target, align=1), builder.zext(numbers, long))
-        builder.store(total, target, align=1)
+def _transposed(builder: Any, words: list[Any]) -> list[Any]:
+    """In each lane, bit i of word j becomes bit j of word i, so that digits turn into numbers."""
+    for span, mask in (8, 0x00FF), (4, 0x0F0F), (2, 0x3333), (1, 0x5555):
+        for low in (place for place in range(16) if not place & span):
+            differing = builder.xor(builder.lshr(words[low], _SHORTS(span)), words[low + span])
+            swapped = builder.and_(differing, _SHORTS(mask))
+            words[low] = builder.xor(words[low], builder.shl(swapped, _SHORTS(span)))
+            words[low + span] = builder.xor(words[low + span], swapped)
+    return words
 
 
 def _pointer(builder: Any, data: Any, place: Any, kind: Any) -> Any:
@@ -98,7 +98,7 @@ def _pointer(builder: Any, data: Any, place: Any, kind: Any) -> Any:
 
 
 def _typed(typing_context: Any, rows: Any, chosen: Any, counts: Any) -> Any:
-    return void(rows, chosen, counts), _add_columns
+    return void(rows, chosen, counts), _count_columns
 
 
-add_columns: Any = intrinsic(_typed)
+count_columns: Any = intrinsic(_typed)
