@@ -1,7 +1,9 @@
 import tracemalloc
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
+from scipy.stats import hypergeom
 
 from tests.support import plain_information as plain
 from torsiograph.numerics.information import bit_rows, counting, decoys, variables
@@ -11,7 +13,8 @@ from torsiograph.numerics.information.counting import (
     information_in_blocks,
 )
 from torsiograph.numerics.information.expansion import Expansion, summed
-from torsiograph.numerics.information.shifts import draw_shifts, shifted_terms
+from torsiograph.numerics.information.permuted import permuted_information
+from torsiograph.numerics.information.shifts import draw_shifts, terms_and_null
 from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.runtime import paging
 
@@ -119,7 +122,30 @@ def test_rows_of_bits_give_the_terms_that_shifted_copies_do(seed, monkeypatch):
     moved, fixed = every.take(np.arange(7)), every.take(np.arange(3, 290))
     assert bit_rows.suits(fixed)
     expected = [information(moved.shifted(shift[None]), fixed) for shift in shifts]
-    np.testing.assert_allclose(shifted_terms(moved, fixed, shifts), expected, atol=1e-9)
+    terms, null = terms_and_null(moved, fixed, shifts)
+    np.testing.assert_allclose([terms, *null], [information(moved, fixed), *expected], atol=1e-9)
+
+
+def test_permuted_information_is_the_mean_over_every_order_of_the_frames():
+    states = np.array(
+        [[0, 0, 0, 1, 1, 2], [0, 1, 1, 1, 1, 1], [2, 0, 1, 0, 2, 2], [1] * 6], np.uint8
+    )
+    every = JointVariables.of(states, 3, [6], np.array([1, 2, 1]))
+    values = [information(every, every, order=np.array(order)) for order in permutations(range(6))]
+    assert permuted_information(every) == pytest.approx(np.mean(values, axis=0), abs=1e-9)
+
+
+@pytest.mark.parametrize("frames", [90, 1500])
+def test_permuted_information_between_the_counts_of_its_grid_is_the_hypergeometric_mean(frames):
+    random = np.random.default_rng(frames)
+    shares = [*random.dirichlet(np.full(8, 0.5), 3), [0.97, 0.03] + [0] * 6]
+    states = np.array([random.choice(8, frames, p=each) for each in shares], np.uint8)
+    found, n = permuted_information(JointVariables.of(states, 8, [frames])), np.arange(1, frames)
+    for i, j in combinations(range(4), 2):
+        a, b = (np.unique(states[side], return_counts=True)[1][:, None] for side in (i, j))
+        chances = np.exp(hypergeom.logpmf(n, frames, a[:, None], b))
+        exact = (chances * n * np.log(n * frames / a[:, None] / b)).sum() / frames
+        assert found[i, j] == pytest.approx(exact, rel=2e-4)
 
 
 def test_strips_hold_each_pair_once_even_of_variables_wider_than_a_tile():
@@ -148,7 +174,7 @@ def test_a_tile_holds_only_a_few_bytes_more_for_each_further_frame():
         tracemalloc.start()
         Expansion.of(tile, tile)
         information(tile, tile)
-        shifted_terms(tile, tile, draw_shifts([frames], 0, 4))
+        terms_and_null(tile, tile, draw_shifts([frames], 0, 4))
         highest = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return highest

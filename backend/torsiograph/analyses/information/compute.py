@@ -50,7 +50,7 @@ def information(
     binning : {"equal-sample", "equal-width"}
         Whether a dihedral's bins hold equal numbers of frames, or equal arcs.
     seed : int
-        Fixes the shifts, the permutation and the regression's folds.
+        Fixes the shifts and the regression's folds.
     jobs, scheduler : optional
         The threads or the Dask cluster to compute on, as in `using`.
 

@@ -16,7 +16,7 @@ PAIRS: Columns = {
     "mi3": nats("third order: mi2 less the triple terms that span both"),
     "mi_lr": nats("0.364 mi2 + 0.534 mi3 + 0.0104, the paper's fit for three equal-sample bins"),
     "mi_lr_refit": nats("the same with coefficients fitted here; empty with too few pairs"),
-    "mi_permuted": nats("mi with one residue's frames in random order"),
+    "mi_permuted": nats("the mean of mi over all orders of one residue's frames"),
     "mi_diff": "how far mi in each third of the frames lies from the whole's, relative to it",
     "paper_selected": "mi > 0.05, mi_permuted < 0.01, mi_diff < 0.5, and not both Lys or Arg",
     "selected": "whether the pair passes the test against shifts in time",

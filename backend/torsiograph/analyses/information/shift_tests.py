@@ -13,8 +13,8 @@ from torsiograph.model.edges import FAMILIES, families, family_sizes
 from torsiograph.model.residues import Residues
 from torsiograph.numerics.arrays import Indices, Matrix
 from torsiograph.numerics.information import decoys
-from torsiograph.numerics.information.expansion import pair_terms, summed
-from torsiograph.numerics.information.shifts import draw_shifts, shifted_terms
+from torsiograph.numerics.information.expansion import summed
+from torsiograph.numerics.information.shifts import draw_shifts, terms_and_null
 from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE, q_by_family
 from torsiograph.numerics.turns import Turns
@@ -70,8 +70,7 @@ def against_shifts(
 def _shift_tile(variables: JointVariables, seed: int, task: tuple[Tile, NDArray]) -> ShiftedTile:
     tile, family = task
     left, right = (variables.take(span) for span in tile)
-    terms = pair_terms(left, right)
-    null = shifted_terms(left, right, draw_shifts(left.lengths, seed))
+    terms, null = terms_and_null(left, right, draw_shifts(left.lengths, seed))
     i, j = np.nonzero(tile[0][:, None] < tile[1])
     scores = decoys.scores(left, right, terms, null)[:, i, j]
     terms -= null.mean(axis=0)

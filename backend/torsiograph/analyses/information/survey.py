@@ -9,9 +9,10 @@ from torsiograph.analyses.information.binned import BinnedResidues
 from torsiograph.analyses.information.shift_tests import Tile, shifted_tiles
 from torsiograph.analyses.information.triples import Candidates, candidates, strongest
 from torsiograph.model.residues import Residues
-from torsiograph.numerics.arrays import Indices, Matrix
-from torsiograph.numerics.information.counting import information, information_in_blocks
+from torsiograph.numerics.arrays import Matrix
+from torsiograph.numerics.information.counting import information_in_blocks
 from torsiograph.numerics.information.expansion import Expansion
+from torsiograph.numerics.information.permuted import permuted_information
 from torsiograph.numerics.information.variables import AT_ONCE, JointVariables
 from torsiograph.runtime import paging, parallel, progress
 from torsiograph.runtime.paging import Paged
@@ -48,14 +49,17 @@ def survey(binned: BinnedResidues, residues: Residues, seed: int, triples: int) 
             if name not in pairs:
                 pairs[name] = np.empty(len(first), column.dtype)
             pairs[name][places] = column
-        rows, columns = (variables.members(span) for span in tile)
-        i, j = np.nonzero(rows[:, None] <= columns)
-        ends = binned.dihedrals[rows[i]], binned.dihedrals[columns[j]]
-        Paged(whole)[ends] = Paged(whole)[ends[::-1]] = terms[i, j]
+        rows, columns = (binned.dihedrals[variables.members(span)] for span in tile)
+        if rows[0] == columns[0]:
+            # These pairs come in both orders, and only the first counts.
+            both = terms[:, : len(rows)]
+            both[:] = np.triu(both) + np.triu(both, 1).T
+        Paged(whole)[np.ix_(rows, columns)] = terms
+        Paged(whole)[np.ix_(columns, rows)] = terms.T
 
+    pairs["mi_permuted"] = permuted_information(variables)[first, second]
     tiles, leaders = variables.tiles(AT_ONCE), Candidates.none()
-    order = np.random.default_rng(seed).permutation(variables.frames)
-    answers = parallel.anywhere(_observe, tiles, variables, order, triples)
+    answers = parallel.anywhere(_observe, tiles, variables, triples)
     tracked = progress.track(answers, "Mutual information", len(tiles))
     for (values, terms, found), tile in zip(tracked, tiles, strict=True):
         store(tile, values, matrix, terms)
@@ -69,7 +73,7 @@ def survey(binned: BinnedResidues, residues: Residues, seed: int, triples: int) 
 
 
 def _observe(
-    variables: JointVariables, order: Indices, triples: int, tile: Tile
+    variables: JointVariables, triples: int, tile: Tile
 ) -> tuple[dict[str, NDArray], NDArray[np.float32], Candidates]:
     """The values of the pairs of variables, the pair terms, and the largest triple terms."""
     left = variables.take(tile[0])
@@ -80,7 +84,6 @@ def _observe(
         "mi": mi,
         "mi2": observed.mi2,
         "mi3": observed.mi3,
-        "mi_permuted": information(left, right, order=order, upper=right is left),
         "mi_diff": _difference_between_blocks(blocks, mi),
     }
     once = tile[0][:, None] < tile[1]

@@ -59,8 +59,8 @@ def strongest(parts: Sequence[Candidates], count: int) -> Candidates:
     """Half from each end, since redundancy along the chain would crowd out all synergy."""
     terms = np.concatenate([part.terms for part in parts])
     kept = _near_the_ends(terms, count)
-    kept = kept[np.argsort(terms[kept], kind="stable")]
     if len(kept) > count:
+        kept = kept[np.argsort(terms[kept], kind="stable")]
         kept = np.concatenate([kept[: count // 2], kept[-(count // 2) :]])
     return Candidates(np.concatenate([part.rows for part in parts])[kept], terms[kept])
 

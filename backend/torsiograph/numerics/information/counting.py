@@ -28,12 +28,10 @@ def information(
     right: JointVariables,
     frames: range | None = None,
     order: Indices | None = None,
-    upper: bool = False,
 ) -> Matrix:
     """The mutual information of each variable of `left` with each of `right`.
 
-    `frames` limits it to a stretch of time. `order` rearranges those frames on the left. With
-    `upper`, only the values above the diagonal hold.
+    `frames` limits it to a stretch of time. `order` rearranges those frames on the left.
     """
     frames = range(left.frames) if frames is None else frames
     terms = count_terms(len(frames))
@@ -42,14 +40,17 @@ def information(
         for places, block in left.blocks(_PLANES_AT_ONCE // (left.cells - 1)):
             sums[places] = _sums_on_planes(block, right, frames, terms)
     else:
-        sums = _sums_in_histograms(left, right, frames, order, np.array([0]), upper)[0]
+        sums = _sums_in_histograms(left, right, frames, order, np.array([0]), upper=False)[0]
     return in_nats(sums, len(frames), terms)
 
 
 def information_in_blocks(
     left: JointVariables, right: JointVariables, blocks: int, upper: bool = False
 ) -> NDArray:
-    """1 + blocks × left × right: the information over all frames, then in each block of time."""
+    """1 + blocks × left × right: the information over all frames, then in each block of time.
+
+    With `upper`, only the values above the diagonal hold.
+    """
     frames, times = range(left.frames), left.times(blocks)
     terms, cuts = count_terms(len(frames)), np.array([0, *(block.stop for block in times)])
     values = _sums_in_histograms(left, right, frames, None, cuts, upper)
@@ -74,7 +75,7 @@ def stretches(frames: range) -> Iterator[range]:
 def cell_counts(variables: JointVariables, frames: range) -> Counts:
     """Rows × bins: the frames in each bin of each of the single dihedrals."""
     counts = np.empty((variables.edges[-1], variables.bins), np.int64)
-    for places, codes, _ in _encoded(variables.singles, frames, np.uint16):
+    for places, codes, _ in encoded(variables.singles, frames, np.uint16):
         counts[places] = [histograms.tally(row, variables.bins) for row in codes]
     return counts
 
@@ -134,12 +135,12 @@ def _sums_in_histograms(
         np.empty((len(cuts), len(left), len(right))),
         np.zeros((len(cuts), len(right))),
     )
-    for rows, codes, cells in _encoded(left, frames, dtype):
+    for rows, codes, cells in encoded(left, frames, dtype):
         own_left = histograms.own_sums(codes, cells, cuts, terms)[:, :, None]
         if order is not None:
             for row in codes:
                 row[:] = row[order]
-        for columns, others, other_cells in _encoded(right, frames, dtype):
+        for columns, others, other_cells in encoded(right, frames, dtype):
             if rows.start == 0:
                 own_right[:, columns] = histograms.own_sums(others, other_cells, cuts, terms)
             skip = rows.start - columns.start + 1 if upper else -len(left)
@@ -148,8 +149,9 @@ def _sums_in_histograms(
     return sums - own_right[:, None]
 
 
-def _encoded(
+def encoded(
     variables: JointVariables, frames: range, dtype: type[np.unsignedinteger]
 ) -> Iterator[tuple[slice, histograms.Codes, Counts]]:
+    """`encode` for as many variables at a time as a fixed memory holds, and their places."""
     for places, block in variables.blocks(_CODES_AT_ONCE // len(frames)):
         yield places, *encode(block, frames, dtype)

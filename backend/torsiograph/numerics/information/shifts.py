@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, Matrix
 from torsiograph.numerics.information import bit_rows
 from torsiograph.numerics.information.expansion import pair_terms
 from torsiograph.numerics.information.variables import AT_ONCE, JointVariables
@@ -36,18 +36,20 @@ def draw_shifts(lengths: Sequence[int], seed: int, count: int = SHIFTS) -> Indic
     return np.clip(np.rint(shares * frames).astype(np.intp), 1, frames - 1)
 
 
-def shifted_terms(
+def terms_and_null(
     moved: JointVariables, fixed: JointVariables, shifts: Indices
-) -> NDArray[np.float64]:
-    """Shifts × members of `moved` × members of `fixed`: the pair terms."""
+) -> tuple[Matrix, NDArray[np.float64]]:
+    """Members of `moved` × members of `fixed`: the pair terms, and then those under each shift."""
+    shifts = _after_none(shifts)
     if bit_rows.suits(fixed):
         terms = bit_rows.pair_terms(moved, fixed, shifts)
     else:
         terms = pair_terms(moved.singles.shifted(shifts), fixed)
         terms = terms.reshape(-1, len(shifts), terms.shape[1]).swapaxes(0, 1)
+    null = terms[1:]
     if moved.inflation is not None:
-        terms *= null_inflation(moved, terms.mean(axis=0) / (moved.bins - 1) ** 2)
-    return terms
+        null *= null_inflation(moved, null.mean(axis=0) / (moved.bins - 1) ** 2)
+    return terms[0], null
 
 
 def null_inflation(variables: JointVariables, bias: NDArray | float = 0) -> NDArray | float:
@@ -87,7 +89,11 @@ def batches_of(moved: Indices) -> list[Indices]:
 
 def beside_shifts(moved: JointVariables, shifts: Indices) -> JointVariables:
     """One variable as it is, and then under each shift."""
-    return moved.shifted(np.vstack([np.zeros_like(shifts[:1]), shifts]))
+    return moved.shifted(_after_none(shifts))
+
+
+def _after_none(shifts: Indices) -> Indices:
+    return np.vstack([np.zeros_like(shifts[:1]), shifts])
 
 
 def _excess_of_batch(
