@@ -37,8 +37,9 @@ def show(result, folder):
     row("`report`", process(PROGRAM, "report", result, repeats=1))
     (home := folder / "spike-viewers").mkdir(exist_ok=True)
     for viewer, timed in ("PyMOL", in_pymol), ("VMD", in_vmd):
-        for step, seconds in timed([Step("load", (result,)), REDRAW, REDRAW], home).items():
-            row(f"{viewer}: `{step}`", Cost(seconds))
+        steps = [Step("load", (result,)), REDRAW, REDRAW]
+        for title, seconds in timed(steps, result / "structure.pdb", home).items():
+            row(f"{viewer}: {title}", Cost(seconds))
 
 
 def _algebra_alone(block=4000):
