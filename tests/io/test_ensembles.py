@@ -8,7 +8,7 @@ import torsiograph as tg
 from benchmarks import recipe
 from tests.support.data import example
 from tests.support.molecules import bpti, degrees_apart
-from torsiograph.analyses.angles.reading import read_system
+from torsiograph.analyses.angles.from_frames import read_system
 from torsiograph.io.opening import open_system
 
 TOPOLOGY, RUNS = example("oxidized")

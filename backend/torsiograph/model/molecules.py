@@ -4,7 +4,7 @@ import numpy as np
 
 from torsiograph.model.amino_acids import ALPHA
 from torsiograph.model.residues import Residues
-from torsiograph.numerics.arrays import Mask
+from torsiograph.numerics.arrays import Indices, Mask
 
 # An amino acid's code is a capital. A nucleotide has its base's small letter, or n.
 BASES, SUGAR, LIGAND = "acgtun", "+", "*"
@@ -38,3 +38,8 @@ def anchor_name(residues: Residues) -> str:
     """What to call the atoms between which distances are taken."""
     anchors = set(residues.anchors[in_core(residues)].tolist())
     return "Cα" if anchors == {ALPHA} else "C1′" if anchors <= {"C1'", "C1*"} else "Anchor"
+
+
+def in_fit(residues: Residues, selection: str | None) -> Indices:
+    """Those of the option `fit`, which are by default the core."""
+    return np.flatnonzero(in_core(residues)) if selection is None else residues.select(selection)

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.model.amino_acids import ALPHA, BACKBONE_ATOMS, MAIN_CHAIN
+from torsiograph.model.nodes import Nodes
 from torsiograph.model.protein import Protein
 from torsiograph.numerics.arrays import Indices, Mask
 
 STICK_RADIUS = 0.2
+_MOST_SIDE_CHAINS = 20
 # In Å: between a C–Se bond and the second neighbours in a ring.
 _LONGEST_BOND = 2.05
 
@@ -34,6 +36,12 @@ class Sticks:
         """Sticks × 2 × 3, on these coordinates of the protein's structure."""
         backbones = coordinates[self.backbones(protein.atoms_named)]
         return backbones[:, None, 1] + self.ends @ _axes(backbones)
+
+
+def leading_side_chains(nodes: Nodes, ranked: Indices) -> list[int]:
+    """The residues to draw: the first few whose side chains are among these nodes."""
+    owners = nodes.residue[ranked[~nodes.is_backbone[ranked]]]
+    return list(dict.fromkeys(owners.tolist()))[:_MOST_SIDE_CHAINS]
 
 
 def side_chain_sticks(protein: Protein, residue: int, frame: int) -> NDArray:

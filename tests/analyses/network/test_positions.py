@@ -196,7 +196,7 @@ def test_what_cannot_be_done_is_refused(angles):
 
 def test_too_many_neighbours_are_refused_before_any_frame_is_measured(monkeypatch, tmp_path):
     monkeypatch.setattr("torsiograph.analyses.network.sizing.MOST_RESIDUE_FRAMES", 10_000)
-    monkeypatch.delattr("torsiograph.analyses.angles.reading.measure")
+    monkeypatch.delattr("torsiograph.analyses.angles.from_frames.measure")
     with pytest.raises(tg.TorsiographError, match=r"10,000 residues × frames.*--matrix lmi"):
         operation.network(
             tg.Frames(TOPOLOGY, tuple(RUNS)), tg.Destination(tmp_path / "x"), "positions", "mi"

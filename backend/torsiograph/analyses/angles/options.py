@@ -10,7 +10,7 @@ from torsiograph.operations.declaring import Argument, Option
 from torsiograph.operations.options import Labels
 
 if TYPE_CHECKING:
-    from torsiograph.analyses.angles.reading import SizeCheck
+    from torsiograph.analyses.angles.from_frames import SizeCheck
     from torsiograph.analyses.angles.result import Angles
     from torsiograph.model.tracks import Features
 

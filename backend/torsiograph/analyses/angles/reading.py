@@ -1,49 +1,34 @@
 """From whatever the user has to angles."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
-
-import numpy as np
+from typing import Any, get_args
 
 from torsiograph.analyses.angles import simulated
-from torsiograph.analyses.angles.combining import combine, require_included, side_by_side
+from torsiograph.analyses.angles.combining import require_included
 from torsiograph.analyses.angles.copies import as_copies, copy_names
+from torsiograph.analyses.angles.from_frames import SizeCheck, read_system
+from torsiograph.analyses.angles.from_results import (
+    choice_of_residues,
+    from_results,
+    part_of,
+    topology_of,
+)
 from torsiograph.analyses.angles.result import Angles, angles_of
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.analyses.result import Result, load
 from torsiograph.errors import ArgumentError, InputError, require_choice
-from torsiograph.features.complexes import included, lay_out_complex
-from torsiograph.features.keeping import keep_structure
-from torsiograph.features.layout import selected
-from torsiograph.features.ligands import FRAMES_FOR_BONDS
-from torsiograph.features.measuring import Run, measure, no_frames
-from torsiograph.features.remarks import include_notes
-from torsiograph.features.replicates import require_same_disulfides
-from torsiograph.io.joining import joined_sources, unjoined_notes
+from torsiograph.features.complexes import included
 from torsiograph.io.opening import holds_topology, is_path, open_system
 from torsiograph.io.origins import files_behind
 from torsiograph.io.patterns import expand_patterns
 from torsiograph.io.results.contents import SUMMARY
-from torsiograph.io.sources import FrameSource, Topology
 from torsiograph.messages import option
-from torsiograph.model.molecules import LIGANDS
-from torsiograph.model.protein import Structure
-from torsiograph.model.record import in_words_of, made_from
-from torsiograph.model.tracks import TRACKED, Features
-from torsiograph.numerics.arrays import Indices
+from torsiograph.model.record import made_from
+from torsiograph.model.tracks import Features
 from torsiograph.runtime import parallel
 from torsiograph.runtime.user_paths import user_path
-
-if TYPE_CHECKING:
-    from torsiograph.analyses.angles.weights import GivenWeights
-    from torsiograph.io.labels.matching import LabelFile
-
-# Takes the number of dihedrals and the frames of each replicate, and refuses a job too large.
-SizeCheck = Callable[[int, Sequence[int]], None]
-_UNCHOSEN = {"select": "", "start": 0, "stop": None, "stride": 1}
 
 
 def read_angles(
@@ -181,7 +166,16 @@ def read_angles(
         files.append(words.path)
     with parallel.using(jobs=jobs, scheduler=scheduler):
         if any(map(_is_result, inputs)):
-            angles = _from_results(inputs, join, select, frames, fold, given, conformation, words)
+            angles = from_results(
+                *_opened(inputs),
+                join=join,
+                select=select,
+                frames=frames,
+                fold=fold,
+                weights=given,
+                conformation=conformation,
+                labels=words,
+            )
             require_included(angles.settings, more)
         else:
             system, sources = open_system(inputs[0], inputs[1:])
@@ -200,98 +194,17 @@ def read_angles(
             )
             files = [*(file for each in inputs for file in files_behind(each)), *files]
         if chains:
-            angles = _part_of(as_copies(angles, chains), chains[0], in_copies, slice(None), None)
+            angles = part_of(as_copies(angles, chains), chains[0], in_copies, slice(None), None)
         angles = simulated.with_protocol(angles.timed(timestep), inputs)
     return made_from(angles, *files) if files else angles
-
-
-def read_system(
-    topology: Topology,
-    sources: Sequence[FrameSource],
-    *,
-    join: bool = False,
-    select: str | None = None,
-    include: tuple[str, ...] = (),
-    frames: slice = slice(None),
-    fold: bool = True,
-    weights: "GivenWeights | None" = None,
-    labels: "LabelFile | None" = None,
-    features: Features = "dihedrals",
-    check_size: SizeCheck | None = None,
-) -> Angles:
-    """`read_angles` for a system that is already open, such as the frames in a viewer."""
-    counts = [source.frame_count for source in sources]
-    sources, join_notes = joined_sources(sources) if join else (sources, unjoined_notes(sources))
-    runs = [
-        Run.of(files, frames) for files in ([sources] if join else [[each] for each in sources])
-    ]
-    if weights is not None:
-        # Weights that do not fit are refused before the frames are measured.
-        weights.of_trajectories(runs, sources, counts)
-    preview = runs[0].preview(len(topology.atoms), FRAMES_FOR_BONDS if LIGANDS in include else None)
-    layout = lay_out_complex(topology, preview, include)
-    label_notes: list[str] = []
-    if labels is not None:
-        residues, label_notes = labels.apply(layout.protein.residues)
-        layout = replace(layout, protein=replace(layout.protein, residues=residues))
-    layout = layout.select(select)
-    if check_size is not None:
-        check_size(len(layout.quadruples), [len(run) for run in runs])
-    tracker = None
-    if strict := features in TRACKED:
-        from torsiograph.analyses.angles.tracking import TRACKERS
-
-        tracker = TRACKERS[features]()
-    turns, sound_runs, run_notes = zip(
-        *(measure(run, layout, tracker) for run in runs), strict=True
-    )
-    notes = [*include_notes(layout), *layout.notes]
-    notes += [*(note for source in sources for note in source.notes), *join_notes]
-    notes += [note for some in (*run_notes, label_notes) for note in some]
-    names = [run.name for run in runs]
-    require_same_disulfides(sound_runs, layout)
-    structure = None
-    if weights is None:
-        structure, structure_notes = keep_structure(layout, sound_runs, strict=strict)
-        notes += structure_notes
-    angles = Angles.assemble(
-        replace(layout.protein, structure=structure),
-        turns,
-        inputs={"topology": topology.name, "replicates": names},
-        settings={"join": join, "select": select, **_slice_settings(frames), "fold": fold}
-        | ({"include": ",".join(layout.include)} if layout.include else {}),
-        notes=notes,
-        frame_numbers=[run.frame_numbers for run in sound_runs],
-        times=[run.times for run in sound_runs],
-    )
-    breaks = [run.breaks for run in sound_runs]
-
-    def keep(rows: Sequence[Indices]) -> tuple[Structure, list[str]]:
-        drawn = [run.take(own) for run, own in zip(sound_runs, rows, strict=True) if len(own)]
-        return keep_structure(layout, drawn, by_length=True, strict=strict)
-
-    if weights is None:
-        angles = angles.without_repeats(breaks)
-    else:
-        found = weights.of_trajectories(sound_runs, sources, counts)
-        angles = angles.resampled(found, breaks, keep)
-    return tracker.given_to(angles) if tracker else angles
 
 
 def _is_result(source: object) -> bool:
     return isinstance(source, Result) or (isinstance(source, Path) and (source / SUMMARY).exists())
 
 
-def _from_results(
-    inputs: list[Any],
-    join: bool,
-    select: str | None,
-    frames: slice,
-    fold: bool | None,
-    weights: "GivenWeights | None",
-    conformation: int | None,
-    labels: "LabelFile | None",
-) -> Angles:
+def _opened(inputs: list[Any]) -> tuple[Result, list[Angles], list[str]]:
+    """The first result; and the angles and the name of each, then of any files among them."""
     stored, files = (
         [each for each in inputs if _is_result(each) == wanted] for wanted in (True, False)
     )
@@ -301,50 +214,7 @@ def _from_results(
     if files:
         results.append(_read_like(results[0], names[0], files))
         names.append(results[-1].names[0])
-    if labels is not None:
-        residues, notes = labels.apply(results[0].protein.residues)
-        results[0] = in_words_of(results[0], residues, notes)
-    if weights is None and conformation is None:
-        return _part_of(combine(results, names, join), names[0], select, frames, fold)
-    from torsiograph.analyses.angles import reweighting
-
-    found = None if weights is None else reweighting.of_results(weights, results, names)
-    if conformation is not None:
-        found = reweighting.of_conformation(loaded[0], conformation, found)
-    assert found is not None
-    if len(results) == 1 and not join:
-        return _part_of(results[0], names[0], select, frames, fold).resampled(found.sliced(frames))
-    angles, breaks = side_by_side(results, names, join)
-    if join:
-        found = found.joined(np.diff([0, *breaks[0], angles.meta.frames]).tolist())
-    rows = [np.arange(length)[frames] for length in angles.meta.replicates]
-    breaks = [
-        np.setdiff1d(np.searchsorted(own, starts), len(own)).tolist()
-        for own, starts in zip(rows, breaks, strict=True)
-    ]
-    return _part_of(angles, names[0], select, frames, fold).resampled(found.sliced(frames), breaks)
-
-
-def _part_of(
-    angles: Angles, name: str, select: str | None, frames: slice, fold: bool | None
-) -> Angles:
-    settings: dict[str, Any] = {} if fold is None else {"fold": fold}
-    residues = dihedrals = None
-    if select is not None:
-        residues, dihedrals = selected(angles.protein, select, name)
-        settings["select"] = select
-    if frames != slice(None):
-        settings |= _slice_settings(frames)
-        for length in angles.meta.replicates:
-            if not range(length)[frames]:
-                raise no_frames(name, length)
-    # Each choice is made among what the last one left, so the methods must tell of both.
-    replaced = {key: angles.settings.get(key) for key in settings.keys() - {"fold"}}
-    if any(replaced.get(key) not in (None, unset) for key, unset in _UNCHOSEN.items()):
-        settings["earlier"] = [*angles.settings.get("earlier", ()), dict(sorted(replaced.items()))]
-    return (
-        angles.take(dihedrals, frames, residues=residues, settings=settings) if settings else angles
-    )
+    return loaded[0], results, names
 
 
 def _read_like(earlier: Angles, name: str, files: list[Any]) -> Angles:
@@ -365,22 +235,3 @@ def _read_like(earlier: Angles, name: str, files: list[Any]) -> Angles:
     reading = ("start", "stop", "stride", "fold", "timestep")
     settings = {option: value for option, value in earlier.settings.items() if option in reading}
     return read_angles(files[0], files[1:], **settings, **choice_of_residues(earlier))
-
-
-def topology_of(angles: Angles) -> str | None:
-    """The file that they were read with, if it is still there."""
-    topology = angles.meta.inputs.get("topology") or ""
-    places = [each for each in angles.meta.sources if Path(each).name == Path(topology).name]
-    return next((each for each in (*places, topology) if Path(each).is_file()), None)
-
-
-def choice_of_residues(angles: Angles) -> dict[str, Any]:
-    """The options that read the same residues and dihedrals from a file."""
-    choice = {name: angles.settings.get(name) for name in ("select", "include", "copies")}
-    if choice["select"] and (residues := angles.protein.residues).is_labelled:
-        choice["select"] = ",".join(residues.ids)  # the files do not know its words
-    return choice
-
-
-def _slice_settings(frames: slice) -> dict[str, Any]:
-    return {"start": frames.start, "stop": frames.stop, "stride": frames.step or 1}

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from torsiograph.analyses.angles.reading import choice_of_residues, read_angles, topology_of
+from torsiograph.analyses.angles.from_results import choice_of_residues, topology_of
+from torsiograph.analyses.angles.reading import read_angles
 from torsiograph.analyses.angles.repeats import frame_hashes
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.angles.tracking import UnknownFramesError, at_rows_of, with_track

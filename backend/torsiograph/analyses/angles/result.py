@@ -10,20 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from torsiograph.analyses.angles.bare_arrays import packed_angles, protein_from
+from torsiograph.analyses.angles.description import DIHEDRALS, dihedral_table, summary_of
 from torsiograph.analyses.angles.spans import (
-    doubt_about_clock,
-    nanoseconds_covered,
-    nanoseconds_spanned,
+    time_spanned,
 )
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError
-from torsiograph.messages import counted, option
+from torsiograph.messages import option
 from torsiograph.model.protein import Protein, Structure
 from torsiograph.model.record import Meta, made_from
-from torsiograph.model.schema import RESIDUE, Column, TableSchema
 from torsiograph.model.series import Series
 from torsiograph.model.summary import SeriesSummary, to_entries
-from torsiograph.model.tables import Table
 from torsiograph.model.tracks import tracks_within
 from torsiograph.numerics import turns
 from torsiograph.numerics.arrays import Indices, Mask
@@ -38,20 +35,6 @@ if TYPE_CHECKING:
 
 # From the chosen rows of each run to whole frames at some of them, and notes.
 FrameKeeper = Callable[[Sequence[Indices]], tuple[Structure | None, list[str]]]
-
-DIHEDRALS = TableSchema(
-    "each dihedral, in the order of every array",
-    {
-        "index": "its row or column in the arrays, from 0",
-        **RESIDUE,
-        "kind": "phi, psi, or chi1 to chi5; or a kind that `include` adds",
-        "atoms": "the names of its four atoms, if anything was included",
-        "period": Column("360, or 180 where a symmetric group is folded", "°"),
-        "mean": Column("the circular mean", "°"),
-        "wells": "the arcs of the circle where the density is above a tenth of its peak",
-        "several_wells": "whether it hops between wells, and so looks soft to a harmonic network",
-    },
-)
 
 
 class Angles(Result[SeriesSummary]):
@@ -120,9 +103,9 @@ class Angles(Result[SeriesSummary]):
         angles = cls.assemble(protein, packed, inputs={}, settings={"fold": True})
         if weights is None:
             return angles.without_repeats().timed(timestep)
-        from torsiograph.analyses.angles.weights import GivenWeights, frames_of_replicates
+        from torsiograph.analyses.angles.weights import GivenWeights, wanted_frames
 
-        runs = frames_of_replicates(angles.names, angles.frame_numbers, angles.times, {})
+        runs = wanted_frames(angles.names, angles.frame_numbers, angles.times, {})
         found = GivenWeights(weights, timestep=timestep).of_runs(runs)
         return angles.resampled(found, [()] * len(packed)).timed(timestep)
 
@@ -156,42 +139,17 @@ class Angles(Result[SeriesSummary]):
         Angles
         """
         lengths = [len(replicate) for replicate in replicates]
+        if frame_numbers is None:
+            frame_numbers = [np.arange(length) for length in lengths]
         arrays: dict[str, NDArray] = {}
         for index, replicate in enumerate(replicates):
             arrays[f"angles-{index + 1}"] = replicate
-            numbers = np.arange(len(replicate)) if frame_numbers is None else frame_numbers[index]
-            arrays[f"frame-numbers-{index + 1}"] = numbers
+            arrays[f"frame-numbers-{index + 1}"] = frame_numbers[index]
             if times is not None and np.isfinite(times[index]).any():
                 arrays[f"times-{index + 1}"] = times[index]
-        runs = f"{len(lengths)} replicates" if len(lengths) > 1 else "one run"
-        nanoseconds = None
-        if times is not None and frame_numbers is not None and "coverage" in settings:
-            nanoseconds = nanoseconds_covered(times, frame_numbers, settings["coverage"])
-        elif times is not None:
-            nanoseconds = nanoseconds_spanned(times)
-        doubt = None
-        if times is not None and frame_numbers is not None and not settings.get("timestep"):
-            doubt = doubt_about_clock(times, frame_numbers)
-        nanoseconds = None if doubt else nanoseconds
-        span = f", over {nanoseconds:,.10g} ns" if nanoseconds else ""
-        summary = SeriesSummary(
-            inputs=dict(inputs),
-            settings=dict(settings),
-            notes=list(notes),
-            findings=[
-                f"Read {counted(sum(lengths), 'frame')} in {runs}: {protein.size_in_words}{span}.",
-                *filter(None, [doubt]),
-            ],
-            frames=sum(lengths),
-            replicates=lengths,
-            dihedrals=protein.nodes.counts(),
-            disulfides=[protein.residues.ids[list(bond)].tolist() for bond in protein.disulfides],
-            nanoseconds=nanoseconds,
-            effective_frames=None,
-            verdict="unknown",
-            sampling=None,
-        )
-        table = _dihedral_table(protein, replicates, protein.nodes.symmetric & settings["fold"])
+        span = (None, None) if times is None else time_spanned(times, frame_numbers, settings)
+        summary = summary_of(protein, lengths, *span, inputs=inputs, settings=settings, notes=notes)
+        table = dihedral_table(protein, replicates, protein.nodes.symmetric & settings["fold"])
         return cls(protein, summary, {"dihedrals": table}, arrays)
 
     @property
@@ -505,22 +463,3 @@ def angles_of(result: Result) -> Angles:
             "Give an angles, network or information result."
         )
     return result.angles
-
-
-def _dihedral_table(protein: Protein, replicates: Sequence[Turns], folded: NDArray) -> Table:
-    from torsiograph.numerics.statistics.circular import distribution
-
-    first, *others = (distribution(run, folded) for run in replicates)
-    pooled = sum(others, start=first)
-    dihedrals = protein.nodes
-    return {
-        "index": np.arange(len(dihedrals)),
-        "residue": protein.residues.ids[dihedrals.residue],
-        "name": protein.residues.names[dihedrals.residue],
-        "kind": dihedrals.kind_names,
-        **({} if dihedrals.atoms is None else {"atoms": dihedrals.atoms}),
-        "period": np.where(folded, 180, 360),
-        "mean": np.degrees(pooled.mean).round(2),
-        "wells": pooled.wells,
-        "several_wells": pooled.wells > 1,
-    }

@@ -7,7 +7,7 @@ import numpy as np
 
 from torsiograph.analyses.angles.resampling import FrameWeights
 from torsiograph.analyses.angles.result import Angles, FromAngles, no_conformations
-from torsiograph.analyses.angles.weights import GivenWeights, frames_of_replicates
+from torsiograph.analyses.angles.weights import GivenWeights, wanted_frames
 from torsiograph.analyses.result import Result
 from torsiograph.errors import InputError
 
@@ -23,9 +23,7 @@ def of_results(
                 f"The frames of {name} were already chosen by weights or by conformation. Give "
                 "the weights with the trajectories, or with angles that have all their frames."
             )
-        runs += frames_of_replicates(
-            result.names, result.frame_numbers, result.times, result.settings
-        )
+        runs += wanted_frames(result.names, result.frame_numbers, result.times, result.settings)
     return weights.of_runs(runs)
 
 

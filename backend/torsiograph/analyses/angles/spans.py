@@ -1,6 +1,7 @@
 """How much simulated time a set of angles stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,20 @@ from torsiograph.messages import Message, option
 _RAREST_FRAMES = 500_000
 
 
-def doubt_about_clock(
+def time_spanned(
+    times: Sequence[NDArray[np.float64]],
+    frame_numbers: Sequence[NDArray[np.int64]],
+    settings: Mapping[str, Any],
+) -> tuple[float | None, Message | None]:
+    """The nanoseconds of all runs, or else why their clock is not believed."""
+    if not settings.get("timestep") and (doubt := _doubt_about_clock(times, frame_numbers)):
+        return None, doubt
+    if "coverage" in settings:
+        return _nanoseconds_covered(times, frame_numbers, settings["coverage"]), None
+    return _nanoseconds_spanned(times), None
+
+
+def _doubt_about_clock(
     times: Sequence[NDArray[np.float64]], frame_numbers: Sequence[NDArray[np.int64]]
 ) -> Message | None:
     """A sentence, if the frames of some file lie too far apart to be believed."""
@@ -33,7 +47,7 @@ def doubt_about_clock(
     )
 
 
-def nanoseconds_spanned(times: Sequence[NDArray[np.float64]]) -> float | None:
+def _nanoseconds_spanned(times: Sequence[NDArray[np.float64]]) -> float | None:
     """Where a clock is set back, one usual step counts."""
     total = 0.0
     for steps in map(np.diff, times):
@@ -43,7 +57,7 @@ def nanoseconds_spanned(times: Sequence[NDArray[np.float64]]) -> float | None:
     return _in_nanoseconds(total)
 
 
-def nanoseconds_covered(
+def _nanoseconds_covered(
     times: Sequence[NDArray[np.float64]],
     frame_numbers: Sequence[NDArray[np.int64]],
     coverage: float,

@@ -163,7 +163,7 @@ class GivenWeights:
             return _Series(name, np.log(values), table.times, "", [])
 
 
-def frames_of_replicates(
+def wanted_frames(
     names: Sequence[str],
     frame_numbers: Sequence[NDArray[np.int64]],
     times: Sequence[NDArray[np.float64]],

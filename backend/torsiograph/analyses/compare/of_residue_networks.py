@@ -19,7 +19,7 @@ from torsiograph.analyses.network.result import Network
 from torsiograph.analyses.result import Result
 from torsiograph.errors import InputError
 from torsiograph.messages import option
-from torsiograph.model.molecules import in_core
+from torsiograph.model.molecules import in_fit
 from torsiograph.model.tracks import TRACKED
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.statistics.moderated_t import Replicates
@@ -80,9 +80,7 @@ def _fitted(
     chosen = {}
     for number, (result, state) in enumerate(zip(results, states, strict=True)):
         if isinstance(result, Network):
-            text = result.settings["fit"]
-            whole = state.whole.residues
-            own = np.flatnonzero(in_core(whole)) if text is None else whole.select(text)
+            own = in_fit(state.whole.residues, result.settings["fit"])
             chosen[number] = np.flatnonzero(np.isin(state.residues, own))
     for number, own in chosen.items():
         if not np.array_equal(own, chosen[place]):

@@ -8,22 +8,19 @@ from torsiograph.features.templates import quadruples_of
 from torsiograph.features.wells import BINS, smoothed
 from torsiograph.model.protein import Protein
 from torsiograph.numerics.geometry.vectors import dihedral
-from torsiograph.presenting.sticks import side_chain_sticks
-
-MOST_SHOWN = 20
+from torsiograph.presenting.sticks import leading_side_chains, side_chain_sticks
 
 
 def moved_side_chains(changes: DihedralChanges, a: Protein, b: Protein) -> NDArray[np.float32]:
     """A row for each bond: the residue, the state (0 or 1), and its two ends on the backbone."""
-    nodes, changed = a.nodes, changes.changed
-    moved = dict.fromkeys(nodes.residue[changed[~nodes.is_backbone[changed]]].tolist())
+    changed = changes.changed
     in_a, in_b = smoothed(changes.a.shares), smoothed(changes.b.shares)
     rows = []
     for state, (protein, own, other) in enumerate([(a, in_a, in_b), (b, in_b, in_a)]):
         # Where a dihedral changed, its typical place is one that the other state has less.
         own = own.copy()
         own[changed] -= other[changed]
-        for residue in list(moved)[:MOST_SHOWN]:
+        for residue in leading_side_chains(a.nodes, changed):
             frame = _typical_frame(protein, residue, own, changes.a.periods)
             sticks = side_chain_sticks(protein, residue, frame)
             rows += [[residue, state, *ends.ravel()] for ends in sticks]

@@ -9,9 +9,7 @@ from torsiograph.model.edges import EdgeFilter
 from torsiograph.presenting import palette
 from torsiograph.presenting.coloring import color_by
 from torsiograph.presenting.scene import Legend, Scene
-from torsiograph.presenting.sticks import Sticks, side_chain_sticks
-
-_MOST_SIDE_CHAINS = 20
+from torsiograph.presenting.sticks import Sticks, leading_side_chains, side_chain_sticks
 
 
 def draw(found: Conformations, wanted: EdgeFilter) -> Scene:
@@ -39,10 +37,9 @@ def _representative_side_chains(found: Conformations) -> Sticks:
     protein = found.protein
     table = found.tables["dihedrals"]
     nodes = protein.nodes_at({"residue_a": table["residue"], "kind_a": table["kind"]}, "a")
-    owners = protein.nodes.residue[nodes[~protein.nodes.is_backbone[nodes]]]
     rows = [
         (residue, ends, palette.CATEGORIES[label])
-        for residue in list(dict.fromkeys(owners.tolist()))[:_MOST_SIDE_CHAINS]
+        for residue in leading_side_chains(protein.nodes, nodes)
         for label, frame in enumerate(found.arrays["representatives"].tolist())
         if frame >= 0
         for ends in side_chain_sticks(protein, residue, frame)

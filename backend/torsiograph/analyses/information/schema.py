@@ -1,6 +1,6 @@
 """The tables of an information result."""
 
-from torsiograph.analyses.angles.result import DIHEDRALS
+from torsiograph.analyses.angles.description import DIHEDRALS
 from torsiograph.model.schema import RESIDUE, RESIDUE_PAIR, Column, Columns, TableSchema
 
 

@@ -1,6 +1,6 @@
 """The tables of a network."""
 
-from torsiograph.analyses.angles.result import DIHEDRALS
+from torsiograph.analyses.angles.description import DIHEDRALS
 from torsiograph.model.schema import NODE_PAIR, RESIDUE, RESIDUE_PAIR, Column, Columns, TableSchema
 
 _WEIGHT = "the magnitude of the matrix's entry, averaged over replicates"

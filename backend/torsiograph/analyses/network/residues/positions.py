@@ -14,7 +14,7 @@ from torsiograph.analyses.network.averaging import Pool
 from torsiograph.analyses.network.residues.estimator import Evidence, ResidueEstimator
 from torsiograph.errors import InputError, SelectionError
 from torsiograph.messages import option
-from torsiograph.model.molecules import in_core
+from torsiograph.model.molecules import in_fit
 from torsiograph.model.nodes import WHOLE, NodeKind
 from torsiograph.model.tracks import track
 from torsiograph.numerics.arrays import Indices, Matrix
@@ -71,8 +71,7 @@ class Positions(ResidueEstimator):
 
     @cached_property
     def _fitted(self) -> Indices:
-        residues, text = self.protein.residues, self.settings.get("fit")
-        fitted = np.flatnonzero(in_core(residues)) if text is None else residues.select(text)
+        fitted = in_fit(self.protein.residues, text := self.settings.get("fit"))
         if len(fitted) < _FEWEST_FITTED:
             raise SelectionError(
                 f"A fit needs {_FEWEST_FITTED} residues, and has {len(fitted)}. Give more with ",
