@@ -92,6 +92,11 @@ def joined(items: Iterable[str | Mention], separator: str = ", ") -> Message:
     return Message(*[part for item in items for part in (separator, item)][1:])
 
 
+def as_notes(notes: Iterable[str]) -> list[str]:
+    """As they follow the findings."""
+    return [Message("Note: ", note) for note in notes]
+
+
 def counted(count: float, noun: str) -> str:
     """Such as `1 frame` and `2,001 frames`."""
     return f"{int(count):,} {noun}{'s' * int(count != 1)}"

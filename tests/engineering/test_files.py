@@ -84,6 +84,24 @@ def test_records_follow_a_mutation(deposited, tmp_path):
     assert len(set(serials)) == len(serials)
 
 
+@pytest.mark.parametrize("deposited", [".cif"], indirect=True)
+def test_the_sequence_in_letters_follows_a_mutation(deposited, tmp_path):
+    path = tg.mutate(deposited, "Y23A", "A25W").save(tmp_path / "out.cif")[0]
+    letters = gemmi.cif.read(str(path))[0].find_value("_entity_poly.pdbx_seq_one_letter_code")
+    names = gemmi.read_structure(str(path)).entities[0].full_sequence
+    assert names[22:25] == ["ALA", "ASN", "TRP"]
+    assert gemmi.cif.as_string(letters) == gemmi.one_letter_code(names)
+
+
+@pytest.mark.parametrize("deposited", [".pdb"], indirect=True)
+def test_a_name_of_four_letters_stands_in_the_sequence_as_its_parent(deposited, tmp_path):
+    text = deposited.read_text()
+    deposited.write_text(text.replace("LYS A  15", "LYSHA  15"))
+    path = tg.mutate(deposited, "Y23K").save(tmp_path / "out.pdb")[0]
+    assert "LYSHA  23" in path.read_text()
+    assert gemmi.read_structure(str(path)).entities[0].full_sequence[22] == "LYS"
+
+
 def test_other_lines_of_a_pdb_file_stay(protonated, tmp_path):
     text = b"REMARK   1 caf\xe9\n" + protonated.read_bytes()
     (tmp_path / "in.pdb").write_bytes(text)

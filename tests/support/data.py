@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 import torsiograph
 
 ROOT = Path(__file__).parents[2]
@@ -15,12 +13,6 @@ KINDS = ("phi", "psi", "chi1", "chi2", "chi3", "chi4", "chi5")
 def example(state, folder=EXAMPLE):
     """The topology and trajectories of BPTI, `oxidized` or `reduced`."""
     return folder / f"{state}.pdb", sorted(folder.glob(f"{state}-?.xtc"))
-
-
-def passing_first(network, top, **filters):
-    """What a `top` lists: the selected edges, then the others among the `top` strongest."""
-    edges = network.edges(**filters)
-    return pd.concat([edges.query("selected"), edges.head(top).query("not selected")]).head(top)
 
 
 def drawn_pairs(network, top, **filters):

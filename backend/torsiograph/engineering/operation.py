@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
-from torsiograph.messages import Message
+from torsiograph.messages import as_notes
 from torsiograph.operations.declaring import Argument, Option, Outcome, operation
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Edit:
             frame=self.frame,
             replicate=self.replicate,
         )
-        lines = [*edited.findings, *(Message("Note: ", note) for note in edited.notes)]
+        lines = [*edited.findings, *as_notes(edited.notes)]
         data = {"disulfides": edited.disulfides, "findings": edited.findings, "notes": edited.notes}
         if not is_file:
             return Outcome(lines, data, shown=edited)

@@ -58,15 +58,13 @@ class Assembly:
         # The anchors of the residues that all else is put beside: Cα, or a nucleotide's C1'.
         core = in_core(layout.protein.residues)
         self.alphas = layout.anchor_atoms[core]
-        alpha_of_group = np.full(len(groups), -1)
-        alpha_of_group[layout.residue_groups] = layout.anchor_atoms
-        own = np.flatnonzero(np.isin(groups.of_atom, layout.residue_groups))
+        own = np.flatnonzero(layout.residue_of_atom >= 0)
         self.protein_atoms = own[np.argsort(groups.of_atom[own], kind="stable")]
         links, self.contacts = _chains(layout, core, points, box)
         branches, guests = _off_the_core(layout, core)
         links += branches
         molecules, inner = _molecules(layout, self.protein_atoms, points, box)
-        hanging = np.column_stack([own, alpha_of_group[groups.of_atom[own]]])
+        hanging = np.column_stack([own, layout.anchor_atoms[layout.residue_of_atom[own]]])
         self._tree = np.ascontiguousarray(np.vstack([np.array(links + inner, np.intp), hanging]))
         whole = np.array(points[None], np.float32)
         make_whole(whole, box[None], self._tree)

@@ -47,10 +47,7 @@ class AtomGroups:
 
     def atom_named(self, name: str) -> NDArray[np.intp]:
         """For each group, its atom of this name, or -1."""
-        found = np.flatnonzero((self.atoms.name == name) & (self.of_atom >= 0))[::-1]
-        atoms = np.full(len(self), -1)
-        atoms[self.of_atom[found]] = found
-        return atoms
+        return self.atoms.first_named(name, self.of_atom, len(self))
 
     @cached_property
     def _order(self) -> NDArray[np.intp]:

@@ -1,7 +1,6 @@
 """Lays out a protein with those of its nucleic acids, glycans and ligands that are wanted."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,14 +20,14 @@ from torsiograph.messages import Message, option
 from torsiograph.model.amino_acids import ALPHA
 from torsiograph.model.molecules import GLYCANS, LIGAND, LIGANDS, NUCLEIC, SUGAR
 from torsiograph.model.residues import Residue, Residues
+from torsiograph.model.words import Words, words
 
 CHOICES = (NUCLEIC, LIGANDS, GLYCANS, OMEGA.name)
 
 
-def included(words: str | Iterable[str] | None) -> tuple[str, ...]:
+def included(given: Words) -> tuple[str, ...]:
     """What the option `include` names, in one order."""
-    text = words if isinstance(words, str) else ",".join(words or ())
-    named = re.findall(r"[^,+\s]+", text.lower())
+    named = [word.lower() for word in words(given)]
     for word in named:
         require_choice("include", word, CHOICES)
     return tuple(choice for choice in CHOICES if choice in named)

@@ -39,7 +39,7 @@ def broken_conformations(
     source: FrameSource, frames: NDArray[np.int64], faults: NDArray[np.int32], layout: Layout
 ) -> tuple[NDArray[np.bool_], list[str]]:
     """Which of `frames` are broken, and notes. A peptide bond that is only short breaks none."""
-    first, second = layout.quadruples[:, :3].ravel(), layout.quadruples[:, 1:].ravel()
+    first, second = layout.bonds
     is_peptide = layout.groups.of_atom[first] != layout.groups.of_atom[second]
     shortest = np.where(is_peptide, _COLLAPSED, SHORTEST_BOND)
     broken, suspects, example = np.zeros(len(frames), bool), np.flatnonzero(faults), ""

@@ -103,7 +103,7 @@ class _Frame:
     def __init__(self, source: FrameSource, frame: int, layout: Layout) -> None:
         self.source, self.frame, self.layout = source, frame, layout
         points, box = source.read(np.array([frame]), int(layout.quadruples.max()) + 1)
-        first, second = layout.quadruples[:, :3].ravel(), layout.quadruples[:, 1:].ravel()
+        first, second = layout.bonds
         lengths = boxes.image_distances(points, box, first, second)[0]
         faulty = ~((lengths >= SHORTEST_BOND) & (lengths <= LONGEST_BOND))
         faulty[np.argmax(np.abs(lengths - (SHORTEST_BOND + LONGEST_BOND) / 2))] = True

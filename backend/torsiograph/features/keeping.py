@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from torsiograph.errors import InputError
 from torsiograph.features.assembly import Assembly, Companion
 from torsiograph.features.jumps import LEEWAY, jumped_frames
-from torsiograph.features.layout import Layout
+from torsiograph.features.layout import Layout, under_residue_ids
 from torsiograph.features.measuring import Run
 from torsiograph.io.sources import Chunk
 from torsiograph.messages import option
-from torsiograph.model.atoms import Atoms
 from torsiograph.model.protein import Structure
 from torsiograph.model.series import rows_by_run
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, places_among
 from torsiograph.numerics.geometry.vectors import distance
 from torsiograph.runtime import parallel
 
@@ -51,13 +50,11 @@ def keep_structure(
 
     companions = [each.atoms for each in kept.companions if kept.is_near(each, points[0])]
     atoms = np.concatenate([kept.assembly.protein_atoms, *companions])
-    residue_of_group = np.full(len(layout.groups) + 1, -1)
-    residue_of_group[layout.residue_groups] = np.arange(len(layout.residue_groups))
-    residue = residue_of_group[layout.groups.of_atom[atoms]]
+    named = under_residue_ids(layout, layout.groups.atoms.take(atoms), layout.groups.home[atoms])
     frames, columns = kept.frames, np.isin(kept.atoms, atoms)
     structure = Structure(
-        _renamed(layout, atoms, residue, residue_of_group),
-        residue,
+        replace(named, chain=named.chain_or_segment, altloc=np.zeros(len(atoms), "U1")),
+        layout.residue_of_atom[atoms],
         points[0, atoms],
         frames if sound.all() and columns.all() else frames[np.ix_(sound, columns)],
         kept.replicate[sound],
@@ -84,8 +81,7 @@ class _KeptFrames:
         end = max(each.max() for each in [assembly.protein_atoms, *molecules] if len(each) > 1)
         followed = takewhile(lambda atoms: atoms.max() <= end + _TRAILING_ATOMS, molecules)
         self.atoms = np.concatenate([assembly.protein_atoms, *followed])
-        self._column = np.full(len(points[0]), -1)
-        self._column[self.atoms] = np.arange(len(self.atoms))
+        self._column = places_among(self.atoms, len(points[0]))
 
         most = max(2, min(KEPT_FRAMES, KEPT_BYTES // (12 * len(self.atoms))))
         rows = (_rows_by_length if by_length else _rows_of_each)(list(map(len, runs)), most)
@@ -177,22 +173,3 @@ def _without_jumps(
         f"{seen} The angles are right. RMSF, distances and hydrogen bonds come from the other "
         f"frames; to use all, give {cure}."
     ]
-
-
-def _renamed(layout: Layout, kept: Indices, residue: Indices, residue_of_group: Indices) -> Atoms:
-    """The atoms under the ids of the result, each with an element."""
-    groups, residues = layout.groups, layout.protein.residues
-    atoms = groups.atoms.take(kept)
-    residue_of_group = residue_of_group.copy()
-    for cap, held in layout.caps.items():
-        residue_of_group[cap] = residue_of_group[held]
-    owner = residue_of_group[groups.of_atom[kept]]
-    chain = np.where(atoms.chain == "", atoms.segment, atoms.chain)
-    icodes = np.array([each.icode for each in residues])
-    return replace(
-        atoms,
-        chain=np.where(owner >= 0, residues.chains[owner], chain),
-        icode=np.where(residue >= 0, icodes[residue], atoms.icode),
-        element=atoms.elements,
-        altloc=np.zeros(len(atoms), "U1"),
-    )

@@ -15,11 +15,12 @@ from torsiograph.features.templates import protein_dihedrals, quadruples_of
 from torsiograph.io.sources import Chunk, Topology
 from torsiograph.model import amino_acids
 from torsiograph.model.amino_acids import ALPHA, BACKBONE_ATOMS
+from torsiograph.model.atoms import Atoms
 from torsiograph.model.molecules import in_peptides
 from torsiograph.model.nodes import Nodes
 from torsiograph.model.protein import Protein, atoms_by_name
 from torsiograph.model.residues import Residues
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, places_among
 
 Bonds = tuple[tuple[int, int], ...]
 # In atoms, and in residues.
@@ -81,9 +82,31 @@ class Layout:
         return atoms_by_name(anchors, groups, self.groups.atom_named)
 
     @cached_property
+    def residue_of_group(self) -> Indices:
+        """Each group's index among the residues, or -1."""
+        return places_among(self.residue_groups, len(self.groups))
+
+    @cached_property
+    def residue_of_atom(self) -> Indices:
+        """Each atom's residue; -1 for other atoms, particles and second alternate locations."""
+        return self.residue_of_group[self.groups.of_atom]
+
+    @property
+    def owner_of_group(self) -> Indices:
+        """As `residue_of_group`, but a cap counts to the residue that it is bonded to."""
+        owners = self.residue_of_group.copy()
+        owners[list(self.caps)] = owners[list(self.caps.values())]
+        return owners
+
+    @property
+    def bonds(self) -> tuple[Indices, Indices]:
+        """The atoms at either end of the three bonds of each dihedral."""
+        return self.quadruples[:, :3].ravel(), self.quadruples[:, 1:].ravel()
+
+    @cached_property
     def leading_atoms(self) -> int:
         """How many atoms of a frame reach to the end of the protein. Solvent often follows."""
-        own = np.flatnonzero(np.isin(self.groups.of_atom, self.residue_groups))
+        own = np.flatnonzero(self.residue_of_atom >= 0)
         return int(max(own[-1], self.quadruples.max())) + 1
 
     def describe_bond(self, bond: int, length: float) -> str:
@@ -92,7 +115,7 @@ class Layout:
         Parameters
         ----------
         bond : int
-            Counting through the three of each dihedral.
+            A place in `bonds`.
         length : float
             In Å.
 
@@ -130,6 +153,19 @@ class Layout:
             quadruples=self.quadruples[dihedrals],
             is_whole=len(residues) == len(self.residue_groups),
         )
+
+
+def under_residue_ids(layout: Layout, atoms: Atoms, groups: Indices) -> Atoms:
+    """Some atoms, which lie in these `groups`, under the ids of the result and with elements."""
+    residues = layout.protein.residues
+    own, owner = layout.residue_of_group[groups], layout.owner_of_group[groups]
+    icodes = np.array([each.icode for each in residues])
+    return replace(
+        atoms,
+        chain=np.where(owner >= 0, residues.chains[owner], atoms.chain),
+        icode=np.where(own >= 0, icodes[own], atoms.icode),
+        element=atoms.elements,
+    )
 
 
 def selected(protein: Protein, text: str, name: str) -> tuple[Indices, Indices]:

@@ -15,6 +15,7 @@ from torsiograph.features.ensembles import are_generated, broken_conformations
 from torsiograph.features.faults import check_lasting_bonds, frames_to_drop
 from torsiograph.features.layout import Layout
 from torsiograph.io.sources import Chunk, FrameSource
+from torsiograph.numerics.arrays import even_places
 from torsiograph.numerics.geometry.torsions import torsions
 from torsiograph.numerics.turns import Turns
 from torsiograph.runtime import paging, parallel, progress
@@ -94,8 +95,7 @@ class Run:
 
     def preview(self, atoms: int, frames: int | None = None) -> Chunk:
         """A few frames from first to last, since any one may be junk."""
-        rows = np.unique(np.linspace(0, len(self) - 1, frames or _SAMPLED_FRAMES).astype(np.intp))
-        return self.read(rows, atoms)
+        return self.read(even_places(len(self), frames or _SAMPLED_FRAMES), atoms)
 
     def read(self, rows: NDArray[np.intp], atoms: int) -> tuple[NDArray, NDArray]:
         """Copies of the coordinates and boxes of these rows, which ascend."""

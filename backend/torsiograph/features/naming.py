@@ -35,7 +35,7 @@ def name_residues(
     numbers, icodes = firsts.number.tolist(), firsts.icode.tolist()
     starts = np.flatnonzero(~(continues | linked))
     fragments = [part.tolist() for part in np.split(np.arange(len(codes)), starts[starts > 0])]
-    chains = np.where(firsts.chain == "", firsts.segment, firsts.chain).tolist()
+    chains = firsts.chain_or_segment.tolist()
     if len(lettered := _letter_blank_chains(chains, fragments)) > 1:
         spans = [f"{chains[a]}:{numbers[a]}-{numbers[b]}" for a, b in lettered]
         notes.append(
@@ -78,7 +78,7 @@ def name_others(
     same_sort = np.r_[False, np.equal(codes[1:], codes[:-1])]
     continues = np.where(in_strand, follows, same_sort)
     fragments = [part.tolist() for part in np.split(rows, np.flatnonzero(~continues)[1:])]
-    chains = np.where(anchors.chain == "", anchors.segment, anchors.chain).tolist()
+    chains = anchors.chain_or_segment.tolist()
     lettered = _letter_blank_chains(chains, fragments, protein.chains.tolist())
     # With the protein's residues before them, these are the ones that give way where ids repeat.
     everything = [*protein.chains.tolist(), *chains]

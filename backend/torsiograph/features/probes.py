@@ -54,12 +54,9 @@ class ContactProbe(Probe):
 
     @classmethod
     def of(cls, layout: Layout, preview: Chunk) -> "ContactProbe":
-        groups, size = layout.groups, len(layout.residue_groups)
-        residue_of_group = np.full(len(groups) + 1, -1)
-        residue_of_group[layout.residue_groups] = np.arange(size)
-        owners = residue_of_group[groups.of_atom]
+        owners, size = layout.residue_of_atom, len(layout.residue_groups)
         atoms = np.flatnonzero(owners >= 0)
-        members = groups.atoms.take(atoms)
+        members = layout.groups.atoms.take(atoms)
         atoms = atoms[~(members.is_hydrogen | members.is_particle)]
         atoms = atoms[np.argsort(owners[atoms], kind="stable")]
         starts = np.searchsorted(owners[atoms], np.arange(size + 1))

@@ -3,13 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.model.amino_acids import BACKBONE_ATOMS
+from torsiograph.model.amino_acids import BACKBONE_ATOMS, CARBONYL_OXYGENS
 from torsiograph.model.molecules import in_peptides
 from torsiograph.model.protein import Protein
 
 HELIX, STRAND, COIL, UNKNOWN = "H", "E", "C", "?"
-# The force fields' names for the carbonyl oxygen, and for its stand-in at the C terminus.
-_OXYGENS = ("O", "OT1", "OC1", "O1")
 # DSSP tries every pair of residues, so a large protein gets fewer frames: 40 at 3,400 residues.
 _MOST_PAIRS = 5e8
 
@@ -56,5 +54,5 @@ def has_oxygens(protein: Protein) -> bool:
 
 def carbonyl_oxygens(protein: Protein) -> NDArray[np.intp]:
     """For each residue, the index in the structure of its backbone oxygen, or -1."""
-    found = np.array([protein.atoms_named(name) for name in _OXYGENS])
+    found = np.array([protein.atoms_named(name) for name in CARBONYL_OXYGENS])
     return found[(found >= 0).argmax(axis=0), np.arange(found.shape[1])]

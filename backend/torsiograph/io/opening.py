@@ -10,6 +10,7 @@ from torsiograph.errors import ArgumentError, InputError
 from torsiograph.io.files import begins_with, extension, is_compressed, parsing, require_file
 from torsiograph.io.formats import charmm_crd, dcd, gro, mdcrd, pdb, prmtop, psf, trr
 from torsiograph.io.sources import FrameSource, Topology
+from torsiograph.messages import option
 
 
 class _Reader(NamedTuple):
@@ -78,7 +79,9 @@ def _own(source: FrameSource | None, topology: Topology) -> FrameSource:
     if source is None:
         raise InputError(
             f"{topology.name} holds no coordinates. Give a trajectory after it, or to edit or "
-            "simulate it, as --trajectory."
+            "simulate it, as ",
+            option("trajectory"),
+            ".",
         )
     return source
 

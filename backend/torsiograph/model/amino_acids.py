@@ -47,7 +47,12 @@ WATER = {
     "HOH", "WAT", "SOL", "H2O", "DOD", "TIP", "TIP3", "TIP4", "TIP5", "TP3", "T3P", "T4P", "SPC",
     "SPCE", "OPC", "SWM4",
 }  # fmt: skip
+# The carbonyl oxygen, and the force fields' names for its stand-in at the C terminus.
+CARBONYL_OXYGENS = ("O", "OT1", "OC1", "O1")
 SECOND_CARBOXYL_OXYGENS = {"OXT", "OT2", "OC2", "O2"}
+STANDARD_OXYGENS = dict.fromkeys(CARBONYL_OXYGENS, "O") | dict.fromkeys(
+    SECOND_CARBOXYL_OXYGENS, "OXT"
+)
 
 
 def code_by_name(name: str) -> str | None:
@@ -57,9 +62,14 @@ def code_by_name(name: str) -> str | None:
     return _CODES.get(name) or _CODES.get(terminal) or _CODES.get(name[:3])
 
 
-def terminus_mark(name: str) -> str:
-    """The N or C with which Amber's names for the ends of a chain begin."""
-    return name[0] if len(name) == 4 and name[0] in "NC" and code_by_name(name[1:]) else ""
+def without_terminus(name: str) -> str:
+    """Less the N or C with which Amber's names for the ends of a chain begin."""
+    return name[1:] if len(name) == 4 and name[0] in "NC" and code_by_name(name[1:]) else name
+
+
+def with_terminus_of(old: str, name: str) -> str:
+    """A residue's new name, with any such N or C that its `old` one had."""
+    return name if without_terminus(old) == old else old[0] + name[:3]
 
 
 def parent_code(name: str, atoms: Collection[str]) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.model.elements import PARTICLE, find_particles, guess_element
+from torsiograph.numerics.arrays import Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,17 @@ class Atoms:
 
     def take(self, indices: NDArray) -> "Atoms":
         return Atoms(**{name: column[indices] for name, column in self.columns().items()})
+
+    def first_named(self, name: str, owners: Indices, count: int) -> Indices:
+        """For each of `count` owners, its first atom of this name, or -1."""
+        found = np.flatnonzero((self.name == name) & (owners >= 0))[::-1]
+        firsts = np.full(count, -1)
+        firsts[owners[found]] = found
+        return firsts
+
+    @property
+    def chain_or_segment(self) -> NDArray[np.str_]:
+        return np.where(self.chain == "", self.segment, self.chain)
 
     @cached_property
     def elements(self) -> NDArray[np.str_]:

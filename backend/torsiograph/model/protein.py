@@ -14,7 +14,7 @@ from torsiograph.model.molecules import in_peptides, in_polymers
 from torsiograph.model.nodes import Nodes
 from torsiograph.model.residues import Residues
 from torsiograph.model.tables import Table
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, places_among
 
 ResiduePairs = tuple[tuple[int, int], ...]
 
@@ -192,10 +192,7 @@ class Protein:
             Indices in the structure's atoms, or -1.
         """
         structure = self.require_structure()
-        found = np.flatnonzero((structure.atoms.name == name) & (structure.residue >= 0))[::-1]
-        indices = np.full(len(self.residues), -1)
-        indices[structure.residue[found]] = found
-        return indices
+        return structure.atoms.first_named(name, structure.residue, len(self.residues))
 
     @cached_property
     def anchor_atoms(self) -> Indices:
@@ -222,9 +219,7 @@ class Protein:
         -------
         Protein
         """
-        # The spare last entry keeps the -1 of caps and ligands.
-        renumbered = np.full(len(self.residues) + 1, -1)
-        renumbered[residues] = np.arange(len(residues))
+        renumbered = places_among(residues, len(self.residues))
 
         def surviving(bonds: ResiduePairs) -> ResiduePairs:
             moved = ((int(renumbered[a]), int(renumbered[b])) for a, b in bonds)

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, places_among
 from torsiograph.runtime import paging
 from torsiograph.runtime.paging import Paged
 
@@ -36,9 +36,7 @@ def tracks_within(
         return taken
     for name, array in taken.items():
         if name == CONTACT_PAIRS:
-            renumbered = np.full(size + 1, -1)
-            renumbered[residues] = np.arange(len(residues))
-            taken[name] = renumbered[array]
+            taken[name] = places_among(residues, size)[array]
         elif name.startswith("positions"):
             taken[name] = paging.take_columns_of(array, residues)
     return taken

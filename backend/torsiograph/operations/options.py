@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from torsiograph.errors import InputError
-from torsiograph.messages import Message
+from torsiograph.messages import as_notes
 from torsiograph.operations.declaring import Argument, Option, Outcome
 
 if TYPE_CHECKING:
@@ -22,6 +22,13 @@ LABELS = Option(
     metavar="FILE",
 )
 Labels = Annotated[Path | None, LABELS]
+Jobs = Annotated[int | None, Option("threads to use; by default every granted core")]
+Scheduler = Annotated[
+    str | None,
+    Option(
+        "the address or file of a Dask scheduler to compute on", metavar="ADDRESS", served=False
+    ),
+]
 
 
 def labelled(result: Any, labels: Path | None) -> Any:
@@ -32,7 +39,7 @@ def label_lines(result: "Presentable", labels: Path | None) -> list[str]:
     """For an operation that stores no result, and so shows no other notes."""
     from torsiograph.model.record import notes_on_labels
 
-    return [f"Note: {note}" for note in notes_on_labels(result)] if labels else []
+    return as_notes(notes_on_labels(result)) if labels else []
 
 
 @contextmanager
@@ -93,10 +100,9 @@ class Destination:
         refuse_inputs(self.output, map(Path, result.meta.sources))
         figures = [] if self.no_figures else [partial(write_figures, result)]
         save(result, self.output, *extras, *figures, overwrite=self.overwrite)
-        notes = [Message("Note: ", note) for note in result.notes]
         data = {"result": str(self.output.resolve()), "kind": result.kind}
         return Outcome(
-            [*result.findings, *notes, f"Saved in {self.output}"],
+            [*result.findings, *as_notes(result.notes), f"Saved in {self.output}"],
             {**data, "findings": result.findings, "notes": result.notes},
             next_steps=[f"To look at it: torsiograph report {shlex.quote(str(self.output))}"],
         )

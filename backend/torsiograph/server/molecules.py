@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torsiograph.errors import InputError, SelectionError
 from torsiograph.features.atom_groups import group_atoms
 from torsiograph.features.bond_graph import Geometry
+from torsiograph.features.bonding import BOX_JUMP
 from torsiograph.features.inventory import Inventory, links_among
 from torsiograph.features.naming import name_others, name_residues
 from torsiograph.io.sources import Topology
@@ -22,10 +23,10 @@ from torsiograph.model.atoms import Atoms, with_primes
 from torsiograph.model.molecules import CODES, LIGAND, NUCLEIC, SUGAR, in_peptides
 from torsiograph.model.protein import Protein
 from torsiograph.model.residues import Residues
-from torsiograph.numerics.arrays import Indices, Mask
+from torsiograph.numerics.arrays import Indices, Mask, places_among
 
-# Distances between the Cα atoms of successive residues, in Å.
-_LONGEST_STEP, _BOX_JUMP = 4.3, 12.0
+# Between the Cα atoms of successive residues, in Å.
+_LONGEST_STEP = 4.3
 
 
 class ViewerMolecule:
@@ -38,9 +39,8 @@ class ViewerMolecule:
         self._as_reported = atoms
         self.atoms = _without_invented_chains(atoms, viewer)
         self._groups = groups = group_atoms(self.atoms)
-        known = [name for name in set(groups.names.tolist()) if amino_acids.code_by_name(name)]
         has_n, has_alpha, has_c = (groups.atom_named(name) >= 0 for name in BACKBONE_ATOMS)
-        self._amino = np.flatnonzero(has_alpha & (np.isin(groups.names, known) | has_n & has_c))
+        self._amino = np.flatnonzero(has_alpha & (groups.has_amino_name | has_n & has_c))
         frame = coordinates[None], np.zeros((1, 3, 3), np.float32)
         geometry = Geometry(Topology(name, self.atoms), groups, frame)
         stock = Inventory(geometry, np.delete(np.arange(len(groups)), self._amino))
@@ -48,10 +48,7 @@ class ViewerMolecule:
         self._members = np.array([*self._amino, *self._others], np.intp)
         if not len(self._members):
             raise InputError(f"{name} holds no protein. Choose a molecule that does.")
-        # The spare last entry is for second alternate locations, whose group is -1.
-        residue_of_group = np.full(len(groups) + 1, -1)
-        residue_of_group[self._members] = np.arange(len(self._members))
-        self.residue = residue_of_group[groups.of_atom]
+        self.residue = places_among(self._members, len(groups))[groups.of_atom]
         self._placements: WeakKeyDictionary[Protein, dict[str | None, Placement]] = (
             WeakKeyDictionary()
         )
@@ -128,7 +125,7 @@ class ViewerMolecule:
         ends = map(groups.atom_named, amino_acids.SECOND_CARBOXYL_OXYGENS)
         is_end = np.any([oxygens[self._amino] >= 0 for oxygens in ends], axis=0)
         # A chain that is split across the periodic box goes on.
-        jumps = (steps > _BOX_JUMP) & (np.diff(firsts.number) == 1) & ~is_end[:-1]
+        jumps = (steps > BOX_JUMP) & (np.diff(firsts.number) == 1) & ~is_end[:-1]
         return name_residues(firsts, codes, np.r_[False, (steps <= _LONGEST_STEP) | jumps])[0]
 
 

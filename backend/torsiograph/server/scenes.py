@@ -5,6 +5,7 @@ import numpy as np
 from torsiograph.errors import InputError
 from torsiograph.model.edges import EdgeFilter
 from torsiograph.model.protein import Protein
+from torsiograph.numerics.arrays import places_among
 from torsiograph.presenting import listings, placing
 from torsiograph.presenting.picture import Picture, composed, picture_of
 from torsiograph.presenting.presentable import Presentable
@@ -101,14 +102,10 @@ def _answer(picture: Picture, scene: Scene, molecule: ViewerMolecule, chain: str
 
 
 def _target(molecule: ViewerMolecule, partners: np.ndarray) -> placing.Target:
-    # The spare last entry is for the -1 of atoms in no residue, and of residues with no partner.
-    owners = np.full(len(molecule.residues) + 1, -1)
-    owners[partners] = np.arange(len(partners))
-    owners[-1] = -1
     return placing.Target(
         molecule.atoms,
         molecule.index,
-        owners[molecule.residue],
+        places_among(partners, len(molecule.residues))[molecule.residue],
         molecule.coordinates,
         lambda name: np.append(molecule.rows_named(name), -1)[partners],
     )

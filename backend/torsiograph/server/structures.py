@@ -13,7 +13,7 @@ from torsiograph.engineering.operation import Listing
 from torsiograph.engineering.structures import saving
 from torsiograph.engineering.structures.molecule import Molecule, made_whole
 from torsiograph.engineering.structures.revision import Extras, Revision
-from torsiograph.messages import Message
+from torsiograph.messages import as_notes
 from torsiograph.model.tables import records
 from torsiograph.numerics.geometry.boxes import from_cell
 from torsiograph.numerics.geometry.vectors import distance
@@ -58,7 +58,7 @@ def files(
     contents = saving.file_contents(molecule, path)
     for data in contents.values():
         request.attach(data)
-    lines = [*(Message("Note: ", note) for note in molecule.notes), *saving.advice(molecule, path)]
+    lines = [*as_notes(molecule.notes), *saving.advice(molecule, path)]
     return {"endings": [each.name.removeprefix(path.stem) for each in contents], "lines": lines}
 
 

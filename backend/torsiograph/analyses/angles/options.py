@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from torsiograph.analyses.angles.weight_choices import EnergyUnit, Normalization
 from torsiograph.operations.declaring import Argument, Option
-from torsiograph.operations.options import Labels
+from torsiograph.operations.options import Jobs, Labels, Scheduler
 
 if TYPE_CHECKING:
     from torsiograph.analyses.angles.from_frames import SizeCheck
@@ -89,13 +89,8 @@ class Frames:
     ] = None
     labels: Labels = None
     no_fold: Annotated[bool, Option("count flips of symmetric groups as motion")] = False
-    jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None
-    scheduler: Annotated[
-        str | None,
-        Option(
-            "the address or file of a Dask scheduler to compute on", metavar="ADDRESS", served=False
-        ),
-    ] = None
+    jobs: Jobs = None
+    scheduler: Scheduler = None
 
     def analyse(
         self,

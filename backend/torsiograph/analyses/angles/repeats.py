@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from torsiograph.analyses.angles.rows import RowChoice
 from torsiograph.messages import counted, listed
-from torsiograph.numerics.arrays import Indices, Mask
+from torsiograph.numerics.arrays import Indices, Mask, even_places
 from torsiograph.numerics.compiled import kernel
 from torsiograph.numerics.turns import Turns, frozen
 from torsiograph.runtime import paging
@@ -76,8 +76,7 @@ def frame_hashes(run: Turns) -> NDArray[np.int64]:
 
 
 def _probes(run: Turns) -> Turns:
-    columns = np.unique(np.linspace(0, run.shape[1] - 1, _PROBES).astype(np.intp))
-    return paging.take_columns_of(run, columns)
+    return paging.take_columns_of(run, even_places(run.shape[1], _PROBES))
 
 
 def _resets(times: NDArray) -> Indices:
@@ -130,7 +129,7 @@ def _shared(guest: Turns, host: Turns, limit: float) -> Indices:
         return np.arange(0)
     stride = 1 + _nearest(guest[1:2], host[1:])[1][0]
     count = min(len(guest), len(host[::stride]))
-    rows = np.unique(np.linspace(0, count - 1, _FRAMES_CHECKED).astype(np.intp))
+    rows = even_places(count, _FRAMES_CHECKED)
     enough = count >= min(len(guest), _SHORTEST_OVERLAP) and guest[:count].size >= _FEWEST_ANGLES
     follows = np.quantile(_distances(guest[rows], host[rows * stride]), 0.9) < limit
     return stride * np.arange(count if enough and follows else 0)

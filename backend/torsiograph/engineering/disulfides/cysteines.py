@@ -9,7 +9,7 @@ from torsiograph.engineering.structures import rebuilding
 from torsiograph.engineering.structures.molecule import Molecule
 from torsiograph.engineering.structures.rebuilding import PlacedAtom, Rebuilt
 from torsiograph.engineering.structures.revision import Revision
-from torsiograph.model.amino_acids import ALPHA, BETA, code_by_name, terminus_mark
+from torsiograph.model.amino_acids import ALPHA, BETA, code_by_name, with_terminus_of
 from torsiograph.numerics.geometry import vectors
 from torsiograph.numerics.geometry.vectors import Points
 
@@ -70,6 +70,5 @@ def _residue_name(molecule: Molecule, residue: int, stem: Points, bonded: bool) 
     carbon = molecule.points[molecule.named_atoms(residue)["C"]]
     if not geometry.is_left_handed(stem[0], stem[1], carbon, stem[2]):
         return D_CYSTEINE
-    terminus = terminus_mark(residues[residue].name)
     style = next((each for each in _BONDED_NAMES if bonded and each in residues.names), "CYS")
-    return terminus + style[: 4 - len(terminus)]
+    return with_terminus_of(residues[residue].name, style)

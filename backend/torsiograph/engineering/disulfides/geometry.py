@@ -1,8 +1,11 @@
 """The ideal cysteine and disulfide, in Å and degrees."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Mapping
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from torsiograph.model.amino_acids import BACKBONE_ATOMS, BETA
 from torsiograph.numerics.geometry.vectors import Points, dihedral, distance, place
 
 CA_CB, CB_S, S_S = 1.53, 1.81, 2.04
@@ -23,6 +26,12 @@ def ideal_beta(nitrogen: NDArray, alpha: NDArray, carbon: NDArray) -> Points:
 
 def is_left_handed(nitrogen: NDArray, alpha: NDArray, carbon: NDArray, beta: NDArray) -> NDArray:
     return dihedral(carbon, nitrogen, alpha, beta) < 0
+
+
+def is_mirrored(atoms: Mapping[str, ArrayLike]) -> bool:
+    """Whether a residue with these named atoms is a D-amino acid."""
+    names = (*BACKBONE_ATOMS, BETA)
+    return atoms.keys() >= {*names} and not is_left_handed(*np.array([atoms[n] for n in names]))
 
 
 def bridge_columns(first: NDArray, second: NDArray) -> dict[str, NDArray]:

@@ -11,6 +11,7 @@ from torsiograph.model.alignment import match_residues
 from torsiograph.model.amino_acids import ALPHA, BETA
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table
+from torsiograph.numerics.arrays import places_among
 from torsiograph.numerics.statistics.circular import wrapped_sd
 
 
@@ -40,8 +41,7 @@ def chi1_columns(pairs: Table, protein: Protein, network: Network) -> Table:
     """Each pair's χ1–χ1 weight and its rank among all such; NaN where the network has none."""
     dihedrals = network.protein.nodes
     nodes = dihedrals.of_kind("chi1")
-    place = np.full(len(network.protein.residues) + 1, -1)
-    place[dihedrals.residue[nodes]] = np.arange(len(nodes))
+    place = places_among(dihedrals.residue[nodes], len(network.protein.residues))
     first, second = place[_in_network(pairs, protein, network)]
     weights = network.weights[np.ix_(nodes, nodes)]
     everything = weights[np.triu(np.ones(weights.shape, bool), 1)]

@@ -10,7 +10,7 @@ from torsiograph.engineering.disulfides import geometry
 from torsiograph.engineering.disulfides.bridging import BENDING, REPULSION, fit_bridges
 from torsiograph.model.amino_acids import ALPHA, BACKBONE_ATOMS, BETA, MAIN_CHAIN
 from torsiograph.model.protein import Protein
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, places_among
 from torsiograph.numerics.geometry import vectors
 from torsiograph.numerics.geometry.vectors import Points
 
@@ -91,8 +91,7 @@ class Frame:
         places = places.reshape(pairs.shape)
         obstacles, leaves_with = self.obstacles(residues)
         stems = self.stems[residues]
-        place_of = np.full(len(self.stems) + 1, -1)
-        place_of[residues] = np.arange(len(residues))
+        place_of = places_among(residues, len(self.stems))
         sulfurs, energies = np.full((len(pairs), 2, 3), np.nan), np.full((len(pairs), 2), np.inf)
         for bend in BENDS:
             circles = vectors.circle(stems, geometry.CB_S, geometry.CA_CB_S + bend)

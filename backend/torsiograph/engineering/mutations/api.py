@@ -5,7 +5,7 @@ from typing import Any
 from torsiograph.engineering.mutations import mutating
 from torsiograph.engineering.structures.choosing import to_edit
 from torsiograph.engineering.structures.molecule import Molecule
-from torsiograph.engineering.words import Words, words
+from torsiograph.model.words import Words, words
 
 
 def mutate(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from torsiograph.engineering import finishing
 from torsiograph.engineering.disulfides import edits
-from torsiograph.engineering.disulfides.geometry import is_left_handed
+from torsiograph.engineering.disulfides.geometry import is_mirrored
 from torsiograph.engineering.mutations.hydrogens import hydrogens_of
 from torsiograph.engineering.mutations.packing import Packed, packed
 from torsiograph.engineering.structures import rebuilding
@@ -19,7 +19,7 @@ from torsiograph.engineering.structures.molecule import Molecule
 from torsiograph.engineering.structures.revision import Revision
 from torsiograph.engineering.structures.snapshot import describe_atom
 from torsiograph.errors import ArgumentError
-from torsiograph.model.amino_acids import BACKBONE_ATOMS, BETA, THREE_LETTERS, terminus_mark
+from torsiograph.model.amino_acids import BACKBONE_ATOMS, BETA, THREE_LETTERS, with_terminus_of
 from torsiograph.numerics.geometry import vectors
 
 _CODES = {name: code for code, three in THREE_LETTERS.items() for name in (code, three)}
@@ -95,7 +95,9 @@ def _mutated(molecule: Molecule, index: int, code: str, pending: Collection[int]
     if code == "I" and _has_bare_delta(molecule):
         side_chain = {re.sub(r"(?<=[CH]D)1", "", name): at for name, at in side_chain.items()}
     atoms = rebuilding.with_side_chain(molecule, index, side_chain, [BETA], is_proline=code == "P")
-    if _is_mirrored(molecule, index):
+    if is_mirrored(
+        {name: molecule.points[row] for name, row in molecule.named_atoms(index).items()}
+    ):
         atoms = _with_alpha_hydrogen_turned(molecule, index, atoms, best)
     rebuilt = rebuilding.Rebuilt(_residue_name(molecule, old.name, code), atoms, True)
     angles = ", ".join(f"χ{n} {chi:.0f}°" for n, chi in enumerate(best.chis, 1))
@@ -123,12 +125,6 @@ def _on_fit(molecule: Molecule, index: int, code: str, best: Packed) -> Iterator
             )
 
 
-def _is_mirrored(molecule: Molecule, index: int) -> bool:
-    named = molecule.named_atoms(index)
-    names = (*BACKBONE_ATOMS, BETA)
-    return BETA in named and not is_left_handed(*molecule.points[[named[name] for name in names]])
-
-
 def _with_alpha_hydrogen_turned(
     molecule: Molecule, index: int, atoms: list[rebuilding.PlacedAtom], best: Packed
 ) -> list[rebuilding.PlacedAtom]:
@@ -151,5 +147,4 @@ def _residue_name(molecule: Molecule, old: str, code: str) -> str:
     if rebuilding.is_charmm(molecule):
         present.add("HSE")
     styles = (name for name, signs in _STYLES.get(code, {}).items() if present & {*signs.split()})
-    terminus = terminus_mark(old)
-    return terminus + next(styles, THREE_LETTERS[code])[: 4 - len(terminus)]
+    return with_terminus_of(old, next(styles, THREE_LETTERS[code]))

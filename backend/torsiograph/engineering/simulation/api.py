@@ -15,9 +15,9 @@ from torsiograph.engineering.simulation.folder import SimulationFolder
 from torsiograph.engineering.simulation.planning import Order, planned
 from torsiograph.engineering.simulation.status import SimulationStatus, status_of
 from torsiograph.engineering.structures.choosing import to_edit
-from torsiograph.engineering.words import Words, words
 from torsiograph.errors import ArgumentError, InputError, TooFewFramesError, require_choice
-from torsiograph.messages import Message, option
+from torsiograph.messages import as_notes, option
+from torsiograph.model.words import Words, words
 from torsiograph.runtime import parallel, progress, writes
 from torsiograph.runtime.user_paths import user_path
 
@@ -68,7 +68,7 @@ class Simulation:
             return [*found, report.remark]
         if (result := self.result) is None:
             return found
-        return [*found, *result.findings, *(Message("Note: ", note) for note in result.notes)]
+        return [*found, *result.findings, *as_notes(result.notes)]
 
     @property
     def result(self) -> Result | None:

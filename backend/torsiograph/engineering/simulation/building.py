@@ -9,9 +9,9 @@ import openmm
 from numpy.typing import NDArray
 from openmm import app, unit
 
+from torsiograph.engineering.disulfides.geometry import is_mirrored
 from torsiograph.engineering.simulation import devices, topologies
 from torsiograph.engineering.simulation.dynamics import Model, restraint
-from torsiograph.engineering.simulation.intake import is_mirrored
 from torsiograph.engineering.simulation.protocol import FORCE_FIELDS, Protocol
 from torsiograph.engineering.simulation.solute import Solute
 from torsiograph.engineering.simulation.topologies import ANGSTROMS

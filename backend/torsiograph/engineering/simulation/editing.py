@@ -5,10 +5,10 @@ import msgspec
 from torsiograph.engineering.disulfides import edits
 from torsiograph.engineering.mutations import mutating
 from torsiograph.engineering.structures.molecule import Molecule
-from torsiograph.engineering.words import Words, words
 from torsiograph.errors import ArgumentError
 from torsiograph.messages import option
 from torsiograph.model.amino_acids import THREE_LETTERS
+from torsiograph.model.words import Words, words
 
 
 class Edits(msgspec.Struct, frozen=True):

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from torsiograph.engineering.disulfides import edits
+from torsiograph.engineering.disulfides.geometry import is_mirrored
 from torsiograph.engineering.simulation import gaps, membranes, protonation
 from torsiograph.engineering.simulation.solute import Point, Solute, Unit, as_atoms
 from torsiograph.engineering.structures.molecule import Molecule
@@ -19,7 +20,7 @@ from torsiograph.messages import Message, counted, joined, listed, option
 from torsiograph.model import amino_acids
 from torsiograph.model.amino_acids import THREE_LETTERS, WATER, code_by_name
 from torsiograph.numerics.geometry.torsions import LONGEST_BOND
-from torsiograph.numerics.geometry.vectors import dihedral, distance
+from torsiograph.numerics.geometry.vectors import distance
 
 _SALT = ("NA", "K", "CL")
 # These hold their site by charge alone, as a force field's ions do.
@@ -30,9 +31,6 @@ _CAPS = {
 }  # fmt: skip
 # CHARMM counts a cap's atoms to the residue that it caps.
 _ACETYL, _AMIDE = {"CAY": "CH3", "CY": "C", "OY": "O"}, {"NT": "N", "CAT": "C"}
-_STANDARD_ATOMS = {
-    "OT1": "O", "OC1": "O", "O1": "O", **dict.fromkeys(amino_acids.SECOND_CARBOXYL_OXYGENS, "OXT"),
-}  # fmt: skip
 _FIRST_SHELL = 3.5
 
 
@@ -125,7 +123,7 @@ class Intake:
         for cap in (cap for cap, held in layout.caps.items() if held == group):
             if (name := _CAPS.get(str(self._groups.names[cap]))) and cap not in self._dropped:
                 caps.append((name, _cap_atoms(name, self._heavy_atoms(cap), own)))
-        standard = _STANDARD_ATOMS | amino_acids.standard_atom_names(residue.code)
+        standard = amino_acids.STANDARD_OXYGENS | amino_acids.standard_atom_names(residue.code)
         atoms = {standard.get(name, name): point for name, point in own.items()}
         if "O" not in atoms and "OXT" in atoms:
             atoms["O"] = atoms.pop("OXT")
@@ -243,8 +241,7 @@ class Intake:
 
 
 def _require_whole(molecule: Molecule) -> None:
-    path = molecule.points[molecule.layout.quadruples]
-    lengths = distance(path[:, :-1], path[:, 1:]).ravel()
+    lengths = distance(*(molecule.points[ends] for ends in molecule.layout.bonds))
     if lengths.max() > LONGEST_BOND:
         bond = molecule.layout.describe_bond(int(lengths.argmax()), lengths.max())
         raise InputError(
@@ -264,12 +261,6 @@ def _with_thiols_apart(molecule: Molecule) -> Molecule:
                 "taken for thiols, and were turned apart."
             )
     return molecule
-
-
-def is_mirrored(atoms: dict[str, Point]) -> bool:
-    if not {"N", "CA", "C", "CB"} <= atoms.keys():
-        return False
-    return bool(dihedral(*np.array([atoms[name] for name in ("C", "N", "CA", "CB")])) > 0)
 
 
 def _cap_atoms(name: str, atoms: dict[str, Point], held: dict[str, Point]) -> dict[str, Point]:

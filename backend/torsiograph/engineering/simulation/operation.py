@@ -1,6 +1,7 @@
 """The commands that start a simulation and look after it."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import msgspec
 
 from torsiograph.engineering.simulation.choices import ForceFieldName, PlatformName
-from torsiograph.messages import Message
+from torsiograph.messages import as_notes
 from torsiograph.operations.declaring import Argument, Option, Outcome, operation
+from torsiograph.operations.options import Jobs, Scheduler
 
 if TYPE_CHECKING:
     from torsiograph.engineering.simulation.api import Simulation
@@ -67,13 +69,8 @@ class Place:
         bool, Option("return at once, and leave the job running by itself", served=False)
     ] = False
     no_figures: NoFigures = False
-    jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None
-    scheduler: Annotated[
-        str | None,
-        Option(
-            "the address or file of a Dask scheduler to compute on", metavar="ADDRESS", served=False
-        ),
-    ] = None
+    jobs: Jobs = None
+    scheduler: Scheduler = None
 
     @property
     def keywords(self) -> dict[str, Any]:
@@ -116,7 +113,7 @@ def simulate(
         vars(conditions) | place.keywords | {"ns": ns, "replicates": replicates}
     )
     simulation = simulate(structure, output, start=not prepare_only, **options)
-    return _outcome(simulation, [Message("Note: ", note) for note in simulation.notes])
+    return _outcome(simulation, as_notes(simulation.notes))
 
 
 @operation("simulation status", title="Attach to a simulation", lasting=True)
@@ -168,10 +165,10 @@ def stop(folder: Folder) -> Outcome:
 
 
 def _outcome(
-    simulation: "Simulation", notes: list[Message] | None = None, is_analysed: bool = False
+    simulation: "Simulation", notes: Sequence[str] = (), is_analysed: bool = False
 ) -> Outcome:
     status, folder = simulation.status, simulation.folder
-    lines: list[str] = [*(notes or ())]
+    lines = list(notes)
     if status.state != "finished":
         saved = ", ".join(f"{name} {ns:g}" for name, ns in status.nanoseconds.items() if ns)
         lines.append(

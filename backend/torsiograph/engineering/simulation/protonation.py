@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from torsiograph.engineering.simulation.solute import Solute, Unit
 from torsiograph.messages import listed
-from torsiograph.model.amino_acids import terminus_mark
+from torsiograph.model.amino_acids import without_terminus
 from torsiograph.numerics.geometry.vectors import distance
 
 # The pKa of the side chain in water, and its forms below and above that pH.
@@ -31,7 +31,7 @@ _HYDROGEN_BOND = 3.2
 
 def named_variant(name: str) -> str | None:
     """The protonation that a force field's residue name asks for."""
-    return _NAMED.get(name.removeprefix(terminus_mark(name)))
+    return _NAMED.get(without_terminus(name))
 
 
 def tautomer(hydrogens: set[str]) -> str | None:

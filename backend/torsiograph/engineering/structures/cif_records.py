@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from torsiograph.engineering.structures.revision import Extras, Revision
 from torsiograph.io.files import open_text
+from torsiograph.model.amino_acids import parent_code
 from torsiograph.model.atoms import Atoms
 from torsiograph.numerics.geometry.vectors import distance
 
@@ -185,21 +186,19 @@ def _mutated(categories: dict[str, Category], site: Row, name: str) -> dict[str,
     if copies <= 1 and "_entity_poly_seq." in changed and (place or "").isdigit():
         rename("_entity_poly_seq.", ["mon_id"], {"entity_id": entity, "num": place})
         polymers = _rows(changed.get("_entity_poly.", {}))
+        spelling = int(place or 0), parent_code(name, ())
         changed["_entity_poly."] = _category(
-            [
-                _with_cysteine(p, int(place or 0)) if p["entity_id"] == entity else p
-                for p in polymers
-            ]
+            [_with_letter(p, *spelling) if p["entity_id"] == entity else p for p in polymers]
         )
     return changed
 
 
-def _with_cysteine(polymer: Row, place: int) -> Row:
+def _with_letter(polymer: Row, place: int, letter: str) -> Row:
     def respelt(raw: str) -> str:
         letters = list(re.finditer(r"\(\w+\)|\w", raw))
         if len(letters) < place:
             return raw
-        return f"{raw[: letters[place - 1].start()]}C{raw[letters[place - 1].end() :]}"
+        return f"{raw[: letters[place - 1].start()]}{letter}{raw[letters[place - 1].end() :]}"
 
     return {tag: respelt(raw) if "one_letter_code" in tag else raw for tag, raw in polymer.items()}
 

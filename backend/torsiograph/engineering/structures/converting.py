@@ -1,7 +1,5 @@
 """Records for a molecule that came in another format, under the same residue ids."""
 
-from dataclasses import replace
-
 import gemmi
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +9,7 @@ from torsiograph.engineering.structures.pdb_records import PdbRecords
 from torsiograph.engineering.structures.revision import Extras
 from torsiograph.engineering.structures.snapshot import Snapshot
 from torsiograph.errors import ArgumentError
+from torsiograph.features.layout import under_residue_ids
 from torsiograph.io.formats.mmcif import CELL_TAGS
 from torsiograph.io.pdb_text import atom_lines
 from torsiograph.model.atoms import Atoms
@@ -22,23 +21,10 @@ class Parts:
     (as a cap has one too), and whether it is in the `polymer`."""
 
     def __init__(self, molecule: Snapshot) -> None:
-        layout, residues = molecule.layout, molecule.layout.protein.residues
-        self.group = layout.groups.home
-        owner = np.full(len(layout.groups), -1)
-        owner[layout.residue_groups] = np.arange(len(residues))
-        icodes = np.array([residue.icode for residue in residues])
-        own = owner[self.group]
-        owner[list(layout.caps)] = owner[list(layout.caps.values())]
-        self.owner = owner[self.group]
+        self.group = molecule.layout.groups.home
+        self.owner = molecule.layout.owner_of_group[self.group]
         self.polymer = self.owner >= 0
-        atoms = molecule.atoms
-        chain = np.where(self.polymer, residues.chains[self.owner], atoms.chain)
-        self.atoms = replace(
-            atoms,
-            chain=chain,
-            icode=np.where(own >= 0, icodes[own], atoms.icode),
-            element=atoms.elements,
-        )
+        self.atoms = under_residue_ids(molecule.layout, molecule.atoms, self.group)
 
 
 def as_pdb(molecule: Snapshot) -> PdbRecords:
@@ -72,8 +58,7 @@ def as_cif(molecule: Snapshot) -> CifRecords:
         return molecule.records
     parts, extras = Parts(molecule), _extras(molecule)
     atoms, polymer = parts.atoms, parts.polymer
-    chain = np.where(atoms.chain == "", atoms.segment, atoms.chain)
-    chain = np.where(chain == "", "X", chain)
+    chain = np.where(atoms.chain_or_segment == "", "X", atoms.chain_or_segment)
     # Each chain, and each run of one kind of ligand, is an entity of its own.
     kind = np.where(polymer, "", atoms.residue_name)
     part = np.cumsum(np.r_[True, (chain[1:] != chain[:-1]) | (kind[1:] != kind[:-1])])

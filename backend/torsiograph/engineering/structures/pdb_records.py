@@ -16,6 +16,7 @@ from torsiograph.io.files import open_text
 from torsiograph.io.formats.columns import Records
 from torsiograph.io.formats.pdb import has_two_letter_chains
 from torsiograph.io.pdb_text import hybrid_36, name_text, point_text
+from torsiograph.model.amino_acids import without_terminus
 from torsiograph.model.atoms import Atoms
 from torsiograph.numerics.geometry.vectors import distance
 
@@ -97,7 +98,7 @@ class PdbRecords:
         followers = self._followers(revision, lines)
         records = PdbRecords(head, lines, followers, connections, self.chain_column)
         for alpha, name in revision.mutated.items():
-            records = records._mutated(self.atoms, alpha, name)
+            records = records._mutated(self.atoms, alpha, without_terminus(name)[:3])
         return records
 
     def text(self, atoms: Atoms, points: NDArray, bonds: NDArray[np.intp]) -> str:
@@ -150,7 +151,7 @@ class PdbRecords:
         old, chain, number = line[17:20], self._chain(line), re.escape(line[22:27].lstrip())
         mention = re.compile(rf"{re.escape(old)}(?={re.escape(chain)} *{number})")
         head = [
-            mention.sub(name[-3:], f"{each:80}") if each.startswith(_NAMING_RESIDUES) else each
+            mention.sub(name, f"{each:80}") if each.startswith(_NAMING_RESIDUES) else each
             for each in self.head
             if not (each.startswith(("MODRES", "HET ")) and mention.search(each.replace("  ", " ")))
         ]
@@ -172,7 +173,7 @@ class PdbRecords:
         for first, listed, size in matcher.get_matching_blocks():
             if first <= position < first + size:
                 row, start = places[listed + position - first]
-                head[row] = _with(head[row], start, name[-3:])
+                head[row] = _with(head[row], start, name)
         return replace(self, head=head)
 
     def _head(self, points: NDArray, bonds: NDArray[np.intp]) -> list[str]:

@@ -12,6 +12,7 @@ from torsiograph.engineering.structures.snapshot import RECORDS, Snapshot
 from torsiograph.errors import ArgumentError
 from torsiograph.io.atomic import replacing
 from torsiograph.io.output_files import check_file, refuse_inputs
+from torsiograph.messages import as_notes
 
 _BESIDE = (".plain.pdb", ".pdb2gmx.txt", ".psfgen.tcl", ".tleap.pdb", ".tleap.in")
 
@@ -68,7 +69,7 @@ def advice(molecule: Snapshot, path: Path) -> list[str]:
     if molecule.records and not isinstance(molecule.records, RECORDS[path.suffix.lower()]):
         notes.append("The new format has the atoms, cell and disulfides, but no other records.")
     return [
-        *(f"Note: {note}" for note in notes),
+        *as_notes(notes),
         f"Saved in {path}. To simulate it:",
         f"  GROMACS  gmx pdb2gmx -f {plain} -ff amber99sb-ildn -water tip3p "
         f"{pdb2gmx.options(chains)} < {answers}",

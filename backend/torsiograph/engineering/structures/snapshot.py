@@ -48,13 +48,10 @@ class Snapshot:
         frame = self.points[None], self.box[None]
         return lay_out(Topology(self.name, self.atoms, frame), frame)
 
-    @cached_property
+    @property
     def residue_of_atom(self) -> NDArray[np.intp]:
         """Indices in the protein's residues; -1 for other atoms and second alternate locations."""
-        groups = self.layout.groups
-        residue_of_group = np.full(len(groups) + 1, -1)
-        residue_of_group[self.layout.residue_groups] = np.arange(len(self.layout.residue_groups))
-        return residue_of_group[groups.of_atom]
+        return self.layout.residue_of_atom
 
     @cached_property
     def protein(self) -> Protein:
@@ -168,8 +165,9 @@ class Snapshot:
         """The file may well have the residue, but not as a part of the protein."""
         groups = self.layout.groups
         firsts = self.atoms.take(groups.first_atom)
-        chains = np.where(firsts.chain == "", firsts.segment, firsts.chain)
-        ids = chains.astype(object) + ":" + firsts.number.astype(str) + firsts.icode
+        ids = (
+            firsts.chain_or_segment.astype(object) + ":" + firsts.number.astype(str) + firsts.icode
+        )
         for group in np.flatnonzero(ids == text).tolist():
             if missing := sorted({*BACKBONE_ATOMS} - groups.named_atoms(group).keys()):
                 raise InputError(

@@ -15,6 +15,7 @@ from torsiograph.io.formats.tpr import residue_chains
 from torsiograph.io.sources import Chunk, FrameSource, Topology
 from torsiograph.model.amino_acids import ALPHA
 from torsiograph.model.atoms import Atoms
+from torsiograph.numerics.arrays import even_places
 
 NAME = "The MDAnalysis universe"
 _PROBED_TIMES = 50
@@ -85,7 +86,7 @@ class _UniverseFrames(FrameSource):
                 return np.array([trajectory[place].time for place in places[rows].tolist()], float)
 
             # A time costs a whole frame, so frames that prove evenly spaced are not all read.
-            rows = np.unique(np.linspace(0, len(places) - 1, _PROBED_TIMES).astype(int))
+            rows = even_places(len(places), _PROBED_TIMES)
             probed = read(rows)
             even = np.linspace(probed[0], probed[-1], len(places))
             is_even = np.allclose(even[rows], probed, rtol=2e-7, atol=0)

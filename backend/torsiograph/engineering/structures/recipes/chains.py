@@ -16,7 +16,7 @@ from torsiograph.engineering.structures.snapshot import Snapshot, describe_atom
 from torsiograph.features.bonding import LONGEST_PEPTIDE_BOND
 from torsiograph.io.pdb_text import SEGMENT_WIDTH
 from torsiograph.messages import listed
-from torsiograph.model.amino_acids import code_by_name, terminus_mark
+from torsiograph.model.amino_acids import code_by_name, without_terminus
 from torsiograph.numerics.geometry.vectors import distance
 
 
@@ -116,7 +116,7 @@ class Chains:
 
 def _plain_name(name: str) -> str:
     """Without Amber's mark of a terminus. A thiolate keeps its name."""
-    name = name.removeprefix(terminus_mark(name))
+    name = without_terminus(name)
     return "CYS" if code_by_name(name) == "C" and name != "CYM" else name
 
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from torsiograph.engineering.structures.recipes.chains import Chains
 from torsiograph.io.pdb_text import atom_lines
+from torsiograph.model.amino_acids import STANDARD_OXYGENS
 
-_ATOMS = {"OC1": "O", "OT1": "O", "O1": "O", "OC2": "OXT", "OT2": "OXT", "O2": "OXT"}
 _RESIDUES = {"HSD": "HID", "HSE": "HIE", "HSP": "HIP"}
 
 
@@ -45,7 +45,7 @@ def copy(chains: Chains) -> str:
     """tleap numbers residues by their order, needs bonded cysteines named CYX, and fails on a
     bond that a CONECT record has made already."""
     atoms, polymer, residues = chains.atoms, chains.owner >= 0, _residue_names(chains)
-    names = np.array([_ATOMS.get(name, name) for name in atoms.name.tolist()])
+    names = np.array([STANDARD_OXYGENS.get(name, name) for name in atoms.name.tolist()])
     names = np.where((residues == "ILE") & (names == "CD"), "CD1", names)
     # A side chain's O1 or O2 is no terminal oxygen.
     is_last = np.append(np.diff(chains.piece) > 0, True)[chains.owner]
