@@ -43,12 +43,16 @@ def test_pair_information_spans_tiles():
         assert matrix[i, j] == pytest.approx(plain.information(states[i], states[j]))
 
 
-def test_a_trial_is_the_information_of_the_turned_angles():
-    turns = from_radians(np.random.default_rng(0).normal(size=(400, 2)).cumsum(axis=1))
-    folded, start = np.zeros(2, bool), np.array([[1234, 40000]], np.uint16)
-    values = trials(positions([turns], folded, np.arange(2)), start, np.array([3, 7]))
-    for row, strategy in enumerate(("equal-sample", "equal-width")):
-        turned = turns - start.view(np.int16)
-        assert values[row, 1, 0] == pytest.approx(
-            pair_information([turned], folded, 7, strategy)[0, 1]
+@pytest.mark.parametrize(("frames", "grain"), [(40, 1), (400, 1), (400, 8192)])
+def test_a_trial_is_the_information_of_the_turned_angles(frames, grain):
+    turns = from_radians(np.random.default_rng(0).normal(size=(frames, 2)).cumsum(axis=1))
+    turns, numbers = turns // grain * grain, np.arange(3, 37)
+    folded, starts = np.zeros(2, bool), np.array([[1234, 40000], [0, 0]], np.uint16)
+    values = trials(positions([turns], folded, np.arange(2)), starts, numbers)
+    for row, place, trial in np.ndindex(values.shape):
+        turned, strategy = (
+            turns - starts[trial].view(np.int16),
+            ("equal-sample", "equal-width")[row],
         )
+        labels = cut([turned], folded, numbers[place], strategy).labels
+        assert values[row, place, trial] == pytest.approx(plain.information(*labels))

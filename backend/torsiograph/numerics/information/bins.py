@@ -24,6 +24,8 @@ Positions = NDArray[np.uint16]
 MOST_BINS = 256
 _POSITIONS_AT_ONCE = 1 << 22
 _TILE = 64
+# So few frames are sorted sooner than every position is counted.
+_MOST_SORTED = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,23 +52,20 @@ def cut(
     columns = np.arange(len(folded)) if columns is None else columns
     lengths = tuple(len(run) for run in runs)
     labels = paging.zeros((len(columns), sum(lengths)), np.uint8)
-    steps = np.empty((len(columns), bins))
+    edges = np.tile(equal_width_edges(bins), (len(columns), 1))
     step = int(np.clip(_POSITIONS_AT_ONCE // sum(lengths), 8, _TILE))
 
     def cut_block(start: int) -> None:
         written = Paged(labels)
         for row, series in enumerate(positions(runs, folded, columns[start : start + step]), start):
             if strategy == "equal-sample":
-                edges = equal_sample_edges(ranks(series), bins)
-            else:
-                edges = equal_width_edges(bins)
-            label(series, edges, written[row])
-            steps[row] = np.diff(edges)
+                edges[row] = equal_sample_edges(ranks(series), bins)
+            label(series, edges[row], written[row])
 
     starts = range(0, len(columns), step)
     for _ in progress.track(parallel.on_threads(cut_block, starts), "Binning", len(starts)):
         pass
-    return Binned(labels, steps * RADIANS_PER_STEP / (1 + folded[columns, None]), lengths)
+    return Binned(labels, np.diff(edges) * RADIANS_PER_STEP / (1 + folded[columns, None]), lengths)
 
 
 def positions(
@@ -92,6 +91,12 @@ def equal_width_edges(bins: int) -> NDArray[np.int64]:
 @kernel
 def ranks(series: Positions) -> NDArray[np.int32]:
     """For each position and for the end of the circle, how many frames lie before it."""
+    if len(series) <= _MOST_SORTED:
+        before, start = np.empty(STEPS + 1, np.int32), 0
+        for rank, position in enumerate(np.sort(series)):
+            before[start : position + 1], start = rank, position + 1
+        before[start:] = len(series)
+        return before
     before = np.zeros(STEPS + 1, np.int32)
     counts = before[1:]
     for position in series:
@@ -120,9 +125,9 @@ def equal_sample_edges(before: NDArray[np.int32], bins: int) -> NDArray[np.int64
 
 
 @kernel
-def label(series: Positions, edges: NDArray[np.int64], labels: Labels) -> None:
+def label(series: Positions, edges: NDArray[np.int64], labels: NDArray) -> None:
     """Fill `labels` with the bin of each position."""
-    bin_at = np.empty(STEPS, np.uint8)
+    bin_at = np.empty(STEPS, labels.dtype)
     for number in range(len(edges) - 1):
         bin_at[edges[number] : edges[number + 1]] = number
     for frame in range(len(series)):
