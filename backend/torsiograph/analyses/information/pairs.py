@@ -35,8 +35,9 @@ def pair_table(
     first, second, selected = values["first"], values["second"], values["selected"]
     higher = np.full((2, len(order)), np.nan)
     shifts = draw_shifts(variables.lengths, seed, FEW_SHIFTS)
-    for row, measure in zip(higher, (third_order, information), strict=True):
-        row[selected] = excess(variables, first[selected], second[selected], shifts, measure)
+    ends = first[selected], second[selected]
+    for row, name, measure in zip(higher, ("mi3", "mi"), (third_order, information), strict=True):
+        row[selected] = excess(variables, *ends, shifts, measure, values[name][selected])
     long = np.isin(list(protein.residues.sequence), ["K", "R"])[binned.residues]
     passed, funnel = _paper_filters(values, long[first] & long[second])
     ids = protein.residues.ids[binned.residues]

@@ -58,7 +58,9 @@ def survey(binned: BinnedResidues, residues: Residues, seed: int, triples: int) 
         Paged(whole)[np.ix_(columns, rows)] = terms.T
 
     pairs["mi_permuted"] = permuted_information(variables)[first, second]
-    tiles, leaders = variables.tiles(AT_ONCE), Candidates.none()
+    # Large tiles spend less on their edges, but take more memory and are fewer to share out.
+    large = len(variables) > 16 * AT_ONCE and variables.bins <= 3
+    tiles, leaders = variables.tiles(2 * AT_ONCE if large else AT_ONCE), Candidates.none()
     answers = parallel.anywhere(_observe, tiles, variables, triples)
     tracked = progress.track(answers, "Mutual information", len(tiles))
     for (values, terms, found), tile in zip(tracked, tiles, strict=True):

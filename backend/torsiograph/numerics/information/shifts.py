@@ -64,17 +64,23 @@ def null_inflation(variables: JointVariables, bias: NDArray | float = 0) -> NDAr
 
 
 def excess(
-    variables: JointVariables, first: Indices, second: Indices, shifts: Indices, order: Order
+    variables: JointVariables,
+    first: Indices,
+    second: Indices,
+    shifts: Indices,
+    order: Order,
+    observed: NDArray[np.float64] | None = None,
 ) -> NDArray[np.float64]:
-    """The information of these pairs of variables, less its mean over the shifts."""
-    batches = batches_of(first)
+    """The information of these pairs, if not yet `observed`, less its mean over the shifts."""
+    batches, turns = batches_of(first), _after_none(shifts) if observed is None else shifts
     tasks = ((first[batch[:1]], second[batch]) for batch in batches)
-    answers = parallel.anywhere(_excess_of_batch, tasks, variables, shifts, order)
-    values = np.empty(len(first))
+    answers = parallel.anywhere(_at_shifts, tasks, variables, turns, order)
+    values = np.empty((len(turns), len(first)))
     tracked = progress.track(answers, "Shifting in time", len(batches))
     for answer, batch in zip(tracked, batches, strict=True):
-        values[batch] = answer
-    return values
+        values[:, batch] = answer
+    null = values[-len(shifts) :].mean(axis=0) * null_inflation(variables)
+    return (values[0] if observed is None else observed) - null
 
 
 def batches_of(moved: Indices) -> list[Indices]:
@@ -96,9 +102,8 @@ def _after_none(shifts: Indices) -> Indices:
     return np.vstack([np.zeros_like(shifts[:1]), shifts])
 
 
-def _excess_of_batch(
+def _at_shifts(
     variables: JointVariables, shifts: Indices, order: Order, task: tuple[Indices, Indices]
 ) -> NDArray[np.float64]:
     moved, partners = (variables.take(side) for side in task)
-    values = order(beside_shifts(moved, shifts), partners)
-    return values[0] - values[1:].mean(axis=0) * null_inflation(variables)
+    return order(moved.shifted(shifts), partners)

@@ -1,7 +1,7 @@
 """Groups of binned dihedrals. Each is a discrete variable, whose cells are their joint bins."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
@@ -91,7 +91,7 @@ class JointVariables:
 
     @cached_property
     def singles(self) -> "JointVariables":
-        return replace(self, sizes=np.ones(self.edges[-1], np.intp))
+        return self._like(self.series, np.ones(len(self.series.rows), np.intp))
 
     @cached_property
     def pairs(self) -> "JointVariables":
@@ -127,21 +127,19 @@ class JointVariables:
         return offsets + np.arange(len(offsets))
 
     def take(self, chosen: Sequence[int] | Indices) -> "JointVariables":
-        return replace(
-            self, series=self.series.take(self.members(chosen)), sizes=self.sizes[chosen]
-        )
+        return self._like(self.series.take(self.members(chosen)), self.sizes[chosen])
 
     def regrouped(self, members: NDArray[np.intp]) -> "JointVariables":
         """A variable for each row of `members`."""
-        return replace(
-            self, series=self.series.take(members.ravel()), sizes=np.full(*members.shape)
-        )
+        return self._like(self.series.take(members.ravel()), np.full(*members.shape))
 
     def shifted(self, shifts: Indices) -> "JointVariables":
         """Each variable once for each row of `shifts`, which says how far to turn each run."""
-        copies = self.take(np.repeat(np.arange(len(self)), len(shifts)))
-        turns = shifts[copies.owners % len(shifts)]
-        return replace(copies, series=copies.series._replace(shifts=turns))
+        chosen, turns = np.divmod(np.arange(len(self) * len(shifts)), len(shifts))
+        rows, sizes = self.series.rows[self.members(chosen)], self.sizes[chosen]
+        return self._like(
+            self.series._replace(rows=rows, shifts=shifts[turns.repeat(sizes)]), sizes
+        )
 
     def blocks(self, size: int) -> Iterator[tuple[slice, "JointVariables"]]:
         """`size` variables at a time, or at least one, and their places."""
@@ -151,7 +149,7 @@ class JointVariables:
         for start in range(0, len(self), step := max(1, size)):
             places = slice(start, min(start + step, len(self)))
             members = slice(self.edges[places.start], self.edges[places.stop])
-            yield places, replace(self, series=self.series.take(members), sizes=self.sizes[places])
+            yield places, self._like(self.series.take(members), self.sizes[places])
 
     def reading(self) -> Iterator[tuple[slice, "JointVariables"]]:
         """Blocks to read, after each of which its labels leave the memory again."""
@@ -164,3 +162,6 @@ class JointVariables:
             if len(read := block.series.rows):
                 labels.use(slice(read.min(), read.max() + 1))
             yield places, block
+
+    def _like(self, series: BinnedRows, sizes: Indices) -> "JointVariables":
+        return JointVariables(series, sizes, self.inflation)
