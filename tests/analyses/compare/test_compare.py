@@ -122,6 +122,7 @@ def test_three_states_through_the_shell(oxidized, reduced, tmp_path):
     opposite = found.pair("two", "again").residues.stabilization
     np.testing.assert_allclose(opposite, -found.residues.stabilization, atol=1e-6)
     assert (tmp_path / "all" / "figures" / "distances.png").exists()
+    assert main(["report", str(tmp_path / "all" / "a-c"), "--quiet"]) == 0
 
 
 def test_what_cannot_be_compared_is_refused_with_the_cause(oxidized, change):

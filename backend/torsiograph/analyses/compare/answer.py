@@ -40,6 +40,12 @@ def answer(comparison: Comparison) -> Iterator[str]:
                 )
 
 
+def mutations(comparison: Comparison) -> list[tuple[int, str]]:
+    """Each place with another amino acid in state b, and its name. A part has no states to tell."""
+    both = enumerate(zip(*(each.protein.residues for each in comparison.states[:2]), strict=True))
+    return [(index, new.name.capitalize()) for index, (old, new) in both if old.code != new.code]
+
+
 def _edits(comparison: Comparison) -> Iterator[str]:
     """How the two molecules differ to begin with."""
     first, second = comparison.names[:2]
@@ -49,15 +55,11 @@ def _edits(comparison: Comparison) -> Iterator[str]:
             if pairs := residue_pairs(only["residue_a"], only["residue_b"]):
                 plural = "s" * (len(pairs) > 1)
                 yield Message(f" Only {name} has the disulfide{plural} ", some_pairs(pairs), ".")
-    if comparison.states:
-        before, after = (state.protein.residues for state in comparison.states[:2])
-        mutations = [
-            Message(residue(old.id), f" to {new.name.capitalize()}")
-            for old, new in zip(before, after, strict=True)
-            if old.code != new.code
-        ]
-        if mutations:
-            yield Message(f" In {second}, the sequence changes: ", some(mutations), ".")
+    residues = comparison.protein.residues
+    if named := [
+        Message(residue(residues[i].id), f" to {new}") for i, new in mutations(comparison)
+    ]:
+        yield Message(f" In {second}, the sequence changes: ", some(named), ".")
 
 
 def _changes(comparison: Comparison) -> Iterator[str]:

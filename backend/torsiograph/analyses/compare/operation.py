@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from torsiograph.operations.declaring import Argument, Option, Outcome, operation
-from torsiograph.operations.options import Destination, Labels, labelled
+from torsiograph.operations.declaring import Argument, Outcome, operation
+from torsiograph.operations.options import Destination, Jobs, Labels, labelled
 
 
 @operation(title="Compare states")
@@ -18,7 +18,7 @@ def compare(
         tuple[Path, ...],
         Argument("further states", metavar="RESULT", role="result", title="Further states"),
     ] = (),
-    jobs: Annotated[int | None, Option("threads to use; by default every granted core")] = None,
+    jobs: Jobs = None,
     labels: Labels = None,
 ) -> Outcome:
     """Find what changes between states, and which residues loosen or stiffen."""

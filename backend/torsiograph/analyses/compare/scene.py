@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from torsiograph.analyses.compare.answer import mutations
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.network.units import in_unit
 from torsiograph.model.edges import EdgeFilter
@@ -59,12 +60,7 @@ def draw(comparison: Comparison, wanted: EdgeFilter) -> Scene:
 def _with_edits(scene: Scene, comparison: Comparison) -> Scene:
     """Points out the mutations, and the disulfides that only one state has."""
     protein, (first, second) = comparison.protein, comparison.names[:2]
-    before, after = (state.protein.residues for state in comparison.states[:2])
-    names = {
-        index: f"{protein.residues.spoken[index]}→{new.name.capitalize()}"
-        for index, (old, new) in enumerate(zip(before, after, strict=True))
-        if old.code != new.code
-    }
+    names = {i: f"{protein.residues.spoken[i]}→{new}" for i, new in mutations(comparison)}
     entries = [f"mutated in {second}"] * bool(names)
     ends = np.empty((0, 2), np.intp)
     if bonds := comparison.tables.get("disulfides"):
