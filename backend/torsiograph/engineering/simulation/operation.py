@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import msgspec
 
 from torsiograph.engineering.simulation.choices import ForceFieldName, PlatformName
+from torsiograph.io.results.contents import REPORT
 from torsiograph.messages import as_notes
 from torsiograph.operations.declaring import Argument, Option, Outcome, operation
 from torsiograph.operations.options import Jobs, Scheduler
@@ -180,9 +181,11 @@ def _outcome(
     steps = [command.format("torsiograph simulation", shlex.quote(str(folder)))]
     if is_analysed or status.state == "finished":
         lines += [*simulation.findings, f"Saved in {folder}"]
-        steps = [f"To look at it: torsiograph report {shlex.quote(str(folder))}"] * bool(
-            status.result
-        )
+        steps = []
+        if status.result and (page := Path(status.result, REPORT)).exists():
+            steps = [f"Open {page} in a browser."]
+        elif status.result:
+            steps = [f"To look at it: torsiograph report {shlex.quote(str(folder))}"]
     data = {
         "simulation": str(folder.resolve()),
         "headline": status.headline,
