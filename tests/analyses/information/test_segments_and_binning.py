@@ -6,7 +6,9 @@ import torsiograph as tg
 from tests.support import plain_information as plain
 from torsiograph.analyses.pooled.compute import pool
 from torsiograph.errors import InputError
+from torsiograph.features.sampling import Assessment
 from torsiograph.numerics.information.bins import cut
+from torsiograph.runtime import parallel
 
 
 def of_states(states):
@@ -112,3 +114,18 @@ def test_binning_approaches_the_information_of_gaussians():
     assert sample.relative_error[36] < 0.08 < sample.relative_error[3] < width.relative_error[3]
     assert sample.correlation[36] > 0.999
     pd.testing.assert_frame_equal(tg.binning(angles, jobs=1).curves, result.curves)
+
+
+@pytest.mark.parametrize("analysis", [tg.segments, tg.binning])
+def test_the_verdict_on_sampling_keeps_to_the_threads_given(analysis, monkeypatch):
+    threads, add_watched = [], Assessment.add_watched
+
+    def watched(assessment):
+        threads.append(parallel.thread_count())
+        add_watched(assessment)
+
+    monkeypatch.setattr(Assessment, "add_watched", watched)
+    states = plain.chain_states(np.random.default_rng(0), 8, 100)
+    with parallel.using(jobs=2):
+        analysis(plain.angles_of(states, [2] * 4), jobs=1)
+    assert threads == [1]

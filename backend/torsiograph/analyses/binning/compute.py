@@ -78,6 +78,7 @@ def binning(
         answers = parallel.anywhere(_of_pair, enumerate(_series(angles, pairs)), seed)
         tracked = progress.track(answers, "Trying bins", len(pairs))
         values, reference, permuted = map(np.array, zip(*tracked, strict=True))
+        angles = angles.judged
     table = _curves(values, reference, angles.meta.frames)
     notes = []
     if len(pairs) < len(every):
@@ -87,7 +88,6 @@ def binning(
             f"The reference of {REFERENCE_BINS} bins is undersampled: {bias:.0%} of it remains "
             "when the frames are permuted. Read the relative error and correlation with care."
         )
-    angles = angles.judged
     summary = angles.meta.extended(
         SeriesSummary,
         settings={"seed": int(seed)},

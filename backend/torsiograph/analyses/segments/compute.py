@@ -105,6 +105,7 @@ def segments(
         starts = _starts(joined)
         members = starts[:, None] + np.arange(TORSIONS)
         values = _divergences(angles, torsions[members], bins, seed)
+        angles = angles.judged
     ids, kinds = protein.residues.ids[owners], protein.nodes.kind_names[torsions]
     table = {
         "first_residue": ids[starts],
@@ -126,7 +127,6 @@ def segments(
             "converged": converged,
         },
     }
-    angles = angles.judged
     summary = angles.meta.extended(
         SeriesSummary,
         settings={"bins": int(bins), "block_kl": float(block_kl), "seed": int(seed)},
