@@ -3,7 +3,6 @@
 from functools import cache, partial
 
 import numpy as np
-from scipy.signal import lfilter
 
 import torsiograph as tg
 from torsiograph.numerics.turns import from_radians
@@ -46,8 +45,7 @@ def gaussian(seed, runs=3, autocorrelation=0.999, modes=None, frames=700, residu
     made = []
     for _ in range(runs):
         noise = random.standard_normal((frames + 1, len(shapes)))
-        gain = np.sqrt(1 - autocorrelation**2)
-        drift = lfilter([gain], [1, -autocorrelation], noise[1:], 0, autocorrelation * noise[:1])[0]
+        drift = data.drifting(noise[1:], autocorrelation, noise[0])
         made.append(0.4 * drift @ shapes + 0.1 * random.standard_normal((frames, size)))
     labels = [(f"A:{number + 1}", kind) for number in range(residues) for kind in ("phi", "psi")]
     return tg.Angles.from_arrays(made, labels)

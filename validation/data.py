@@ -25,6 +25,12 @@ def springs(extra=()):
     return coupled | {(psi, psi + 21): 0.15 for psi in range(1, 3 * RESIDUES - 21, 6)} | dict(extra)
 
 
+def drifting(noise, autocorrelation, before=0):
+    """Each row keeps that share of the one `before`, and the variance stays that of the `noise`."""
+    gain, start = np.sqrt(1 - autocorrelation**2), np.full_like(noise[:1], autocorrelation * before)
+    return lfilter([gain], [1, -autocorrelation], noise, 0, start)[0]
+
+
 def synthetic(seed, runs=3, frames=2000, autocorrelation=0.5, extra=(), stiffened=()):
     """Gaussian angles on `springs`. Each χ1 also hops by itself, once in 30 to 5,000 frames."""
     size, random = RESIDUES * len(KINDS), np.random.default_rng(seed)
@@ -36,8 +42,7 @@ def synthetic(seed, runs=3, frames=2000, autocorrelation=0.5, extra=(), stiffene
     made = []
     for _ in range(runs):
         noise = random.standard_normal((frames + 1, size)) @ root.T
-        gain = np.sqrt(1 - autocorrelation**2)
-        run = lfilter([gain], [1, -autocorrelation], noise[1:], 0, autocorrelation * noise[:1])[0]
+        run = drifting(noise[1:], autocorrelation, noise[0])
         run[:, [3 * residue + kind for residue in stiffened for kind in (0, 1)]] /= 2
         hops = (random.random((frames, RESIDUES)) < rates) * random.choice(
             [-1, 1], (frames, RESIDUES)

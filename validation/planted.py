@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 import torsiograph as tg
+from validation.data import drifting
 
 PATHWAY = [3, 21, 9, 33, 15, 39]
 
@@ -27,9 +28,7 @@ def angles(size, couplings, frames=2000, seed=0, autocorrelation=0.0):
         for (a, b), strength in coupled.items():
             precision[a, b] = precision[b, a] = -strength
         noise = random.standard_normal((frames, size))
-        for frame in range(1, frames if autocorrelation else 0):
-            noise[frame] *= np.sqrt(1 - autocorrelation**2)
-            noise[frame] += autocorrelation * noise[frame - 1]
+        noise[1:] = drifting(noise[1:], autocorrelation, noise[0])
         runs.append(0.15 * solve_triangular(np.linalg.cholesky(precision).T, noise.T).T)
     return tg.Angles.from_arrays(runs, [(name(node), "psi") for node in range(size)])
 

@@ -3,7 +3,6 @@
 from functools import cache, partial
 
 import numpy as np
-from scipy.signal import lfilter
 from scipy.spatial.transform import Rotation
 
 import torsiograph as tg
@@ -57,8 +56,7 @@ def jittering(seed, memory, pull=0.0):
     shapes = Rotation.random(58, random).as_matrix() * random.lognormal(-1, 0.4, (58, 1, 3))
     shapes *= random.lognormal(0, 0.4, (58, 1, 1))
     for frames in angles.meta.replicates:
-        noise = random.standard_normal((frames + 500, 58, 3))
-        noise = lfilter([np.sqrt(1 - memory**2)], [1, -memory], noise, axis=0)[500:]
+        noise = data.drifting(random.standard_normal((frames + 500, 58, 3)), memory)[500:]
         offsets = np.einsum("iab,tib->tia", shapes, noise)
         offsets[:, _PULLED] += pull * random.standard_normal((frames, 1, 3))
         turned = (_alphas() + offsets) @ Rotation.random(frames, random).as_matrix()

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from scipy.signal import lfilter
 
 import torsiograph as tg
 from validation import controls, data, planted
@@ -41,18 +40,13 @@ def checks():
 
 def log_normal(autocorrelation, random, frames):
     """Weights that span a factor of 100, and leave about a quarter of the frames effective."""
-    return np.exp(1.2 * _drifting(autocorrelation, random, frames))
+    return np.exp(1.2 * data.drifting(random.standard_normal(frames), autocorrelation))
 
 
 def visits(random, frames):
     """A third of the frames, in stretches of every length."""
-    values = _drifting(0.98, random, frames)
+    values = data.drifting(random.standard_normal(frames), 0.98)
     return values > np.quantile(values, 2 / 3)
-
-
-def _drifting(autocorrelation, random, frames):
-    gain = np.sqrt(1 - autocorrelation**2)
-    return lfilter([gain], [1, -autocorrelation], random.standard_normal(frames))
 
 
 def weighted(angles, draw, seed):

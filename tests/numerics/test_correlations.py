@@ -2,17 +2,17 @@
 
 import numpy as np
 import pytest
-from scipy.signal import lfilter
 
 from torsiograph.features.sampling import correlations_of
 from torsiograph.numerics import turns
 from torsiograph.numerics.linalg import lapack
 from torsiograph.numerics.statistics.moments import Moments
+from validation.data import drifting
 
 
 def autoregressive(frames, size, autocorrelation=0.0, seed=0):
     noise = np.random.default_rng(seed).normal(0, 0.2, (frames + 500, size))
-    return lfilter([np.sqrt(1 - autocorrelation**2)], [1, -autocorrelation], noise, axis=0)[500:]
+    return drifting(noise, autocorrelation)[500:]
 
 
 def moments_of(radians):

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import mdtraj
 import numpy as np
-from scipy.signal import lfilter
 from scipy.spatial.transform import Rotation
 
 import torsiograph as tg
 from tests.support.data import example
 from torsiograph.model.residues import Residues
+from validation.data import drifting
 
 
 def runs_of(result, *cuts):
@@ -69,8 +69,7 @@ def simulated(random, hessian, lengths, autocorrelation=0.6):
     root, runs = np.linalg.cholesky(np.linalg.inv(hessian)), []
     for frames in lengths:
         noise = random.standard_normal((frames + 50, len(hessian))) @ root.T
-        gain = np.sqrt(1 - autocorrelation**2)
-        runs.append(lfilter([gain], [1, -autocorrelation], noise, axis=0)[50:])
+        runs.append(drifting(noise, autocorrelation)[50:])
     return tg.Angles.from_arrays(runs, labels(len(hessian)))
 
 
