@@ -1,8 +1,11 @@
 """Findings, notes and refusals: text that knows the options and residues that it names."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, Self
+
+_HYPHEN = re.compile(r"(?<=[ (])-(?=\d)")
 
 
 class Mention(NamedTuple):
@@ -78,6 +81,12 @@ def worded(sentence: str, words: Callable[[str], str]) -> str:
             for part in sentence.parts
         )
     )
+
+
+def with_minus_signs(sentence: str) -> str:
+    """The sentence with − in place of the hyphen that Python gives a negative number."""
+    parts = Message(sentence).parts
+    return Message(*(_HYPHEN.sub("−", each) if isinstance(each, str) else each for each in parts))
 
 
 def option(name: str, value: object = "") -> Mention:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from torsiograph import registry
 from torsiograph.errors import ArgumentError
-from torsiograph.messages import Message
+from torsiograph.messages import Message, with_minus_signs
 from torsiograph.model.labels import (
     FINDING,
     GROUP_TABLE,
@@ -57,7 +57,9 @@ class Record(Generic[Meta]):
         if isinstance(self.tables, dict):
             tables, findings = self._in_users_words(self.tables)
             meta = msgspec.structs.replace(
-                self.meta, findings=self._worded(findings), notes=self._worded(self.meta.notes)
+                self.meta,
+                findings=list(map(with_minus_signs, self._worded(findings))),
+                notes=self._worded(self.meta.notes),
             )
             object.__setattr__(self, "tables", tables)
             object.__setattr__(self, "meta", meta)

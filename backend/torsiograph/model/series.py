@@ -92,12 +92,13 @@ class Series:
         return replace(self, runs=runs, folded=self.folded[nodes])
 
 
-def replicate_groups(lengths: Sequence[int]) -> list[slice]:
-    """The runs that stand as one replicate: each alone, or groups of about equal frames."""
+def replicate_groups(lengths: Sequence[int], groups: int = MOST_REPLICATES) -> list[slice]:
+    """The runs that stand as one replicate: each alone, or if there are more than
+    `MOST_REPLICATES`, so many `groups` of about equal frames."""
     if len(lengths) <= MOST_REPLICATES:
         return time_blocks(len(lengths), len(lengths))
     ends, bounds = np.cumsum(lengths), [0]
-    for remaining in range(MOST_REPLICATES, 1, -1):
+    for remaining in range(groups, 1, -1):
         done = ends[bounds[-1] - 1] if bounds[-1] else 0
         nearest = int(np.abs(ends - done - (ends[-1] - done) / remaining).argmin()) + 1
         bounds.append(min(max(nearest, bounds[-1] + 1), len(lengths) - remaining + 1))

@@ -18,6 +18,7 @@ from torsiograph.presenting.scene import MOST_NAMES, ColorBar, Entries, Legend, 
 # Few enough for the colour table of any viewer; odd, so that zero has a shade of its own.
 SHADES = 21
 _LONGEST_CAPTION = 60
+_MOST_ENTRIES = 16
 
 
 def columns_of(result: Record) -> list[str]:
@@ -117,10 +118,10 @@ def _with_bar(scene: Scene, bar: ColorBar) -> Scene:
 def _categories(values: NDArray) -> tuple[NDArray[np.str_], Entries]:
     labels, ranks = np.unique(values, return_inverse=True)
     words = [f"{label:g}" for label in labels]
-    colors, own = (*palette.CATEGORIES, palette.FURTHER), len(palette.CATEGORIES)
-    if len(words) > own + 1:
-        words[own:] = [f"{words[own]} to {words[-1]}"]
-    return np.take(colors, ranks, mode="clip"), tuple(zip(words, colors, strict=False))
+    colors = list(map(palette.category, range(len(labels))))
+    if len(words) > _MOST_ENTRIES:
+        words[_MOST_ENTRIES - 1 :] = [f"{words[_MOST_ENTRIES - 1]} to {words[-1]}: other shades"]
+    return np.take(colors, ranks), tuple(zip(words, colors, strict=False))
 
 
 def _fails(table: Table, column: str) -> Mask:

@@ -57,7 +57,7 @@ class LegendLayout(msgspec.Struct):
         self.write(words, _INDENT)
 
 
-def laid_out(picture: Picture) -> LegendLayout:
+def laid_out(picture: Picture, *, with_widths: bool = True) -> LegendLayout:
     layout = LegendLayout()
     layout.write(picture.name, bold=True)
     for legend in picture.legends:
@@ -67,7 +67,7 @@ def laid_out(picture: Picture) -> LegendLayout:
             _add_bar(layout, legend.bar)
         for label, color in legend.entries[len(legend.bar.entries) if legend.bar else 0 :]:
             layout.swatch(label, color)
-        if legend.width and len(picture.cylinders):
+        if with_widths and legend.width and len(picture.cylinders):
             _add_widths(layout, legend, picture)
         layout.height += 0.6
     return layout

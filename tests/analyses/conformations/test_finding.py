@@ -51,7 +51,7 @@ def test_every_table_tells_of_the_planted_switch(noise):
     assert set(found.table("residues").query("separation > 0")["residue"]) == LOOP
     assert set(found.findings[3].residues) <= LOOP
     assert "are rough" in said(found)
-    assert found.meta.verdict == noise.judged.meta.verdict
+    assert found.meta.verdict == "partly" and "are rough" in found.meta.sampling
 
 
 def test_two_loops_that_switch_apart_make_four(noise):
@@ -60,8 +60,8 @@ def test_two_loops_that_switch_apart_make_four(noise):
     found = tg.conformations(switched(switched(noise, first), second, 90, range(5, 9)))
     assert found.meta.conformations == 4
     assert purity(found, [2 * a + b for a, b in zip(first, second, strict=True)]) == 1
-    assert found.meta.equilibrated
-    for finding in found.findings[2:6]:
+    assert found.meta.equilibrated and found.meta.verdict == "enough"
+    for finding in found.findings[3:7]:
         assert {each in LOOP for each in finding.residues} == {True, False}
     assert "the test supports more" in said(tg.conformations(found.angles, count=2))
 
@@ -202,3 +202,17 @@ def test_side_chains_that_tell_them_apart_are_drawn_in_each():
     assert set(sticks.residues) == {20, 21, 22}
     # The side chains of Tyr21, Phe22 and Tyr23 have 9, 8 and 9 bonds.
     assert np.unique(sticks.colors, return_counts=True)[1].tolist() == [26, 26]
+
+
+def test_the_main_divide_is_the_one_that_a_count_of_two_gives(noise):
+    random = np.random.default_rng(0)
+    hopping = [telegraph(random, 700, 0.03) for _ in range(3)]
+    stuck = [stretches(), stretches(), stretches(0)]
+    angles = switched(switched(noise, stuck), hopping, 90, range(5, 9))
+    four, two = tg.conformations(angles), tg.conformations(angles, count=2)
+    assert purity(two, stuck) == 1
+    assert four.findings[2].startswith(
+        "The main divide lies between conformations 1 and 2 (67% of the frames) and 3 and 4 "
+        "(33% of the frames). No run crosses it."
+    )
+    assert "edges" not in said(four)

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import torsiograph as tg
+from torsiograph.analyses.graphs import couplings
+from torsiograph.model.edges import EdgeFilter
 from validation import planted
 from validation.planted import PATHWAY, along, name
 
@@ -128,3 +130,40 @@ def test_a_comparison_names_the_residue_that_changes_community():
     found = tg.communities(tg.compare(a, b))
     assert found.communities.query("moved")["residue"].tolist() == ["A:8"]
     assert [finding.residues for finding in found.findings if finding.residues] == [["A:8"]]
+
+
+def test_many_short_runs_are_pooled_until_they_can_confirm_a_path():
+    network = tg.network(planted.angles(40, [along([0, 10, 20, 30], 0.2)] * 12, 200))
+    found = tg.paths(network, "A:1", "A:31")
+    assert found.routes[0] == ["A:1", "A:11", "A:21", "A:31"]
+    assert "among the best paths in 3 of 3 groups of runs" in found.findings[1]
+
+
+def test_a_broken_path_names_its_least_sure_step():
+    always = along([0, 10, 20], 0.25)
+    network = tg.network(planted.angles(40, [always | {(20, 30): 0.5}, always, always], 3000))
+    steps = tg.paths(network, "A:1", "A:31").findings[2]
+    assert "seen in 3, 3 and 1 of them" in steps and steps.residues == ["A:21", "A:31"]
+    with pytest.raises(tg.TorsiographError, match="no coupling of A:5 stands out"):
+        tg.paths(network, "A:1", "A:5")
+
+
+def test_replicates_are_estimated_once_for_each_network(monkeypatch):
+    link = along([0, 10, 20], 0.25)
+    full, partly = (tg.network(planted.angles(40, [link, link, last], 2999)) for last in (link, {}))
+    estimated, estimate = [], couplings._of_angles
+    monkeypatch.setattr(
+        couplings, "_of_angles", lambda *given: estimated.append(given) or estimate(*given)
+    )
+    asked = (tg.paths(each, "A:1", "A:21") for each in (full, partly, full, partly))
+    assert [found.paths["support"][0] for found in asked] == [3, 2, 3, 2]
+    assert len(estimated) == 6
+
+
+def test_every_community_has_a_colour_of_its_own():
+    pairs = {(first, first + 30): 0.5 for first in range(30)}
+    found = tg.communities(tg.network(planted.angles(60, [pairs] * 3, 1000)))
+    scene, numbers = found.scene(EdgeFilter()), found.table("residues")["community"].dropna()
+    colors = {number: scene.residue_colors[index] for index, number in numbers.items()}
+    assert len(set(colors.values())) == len(colors) > 24
+    assert scene.legend.entries[-2][0].endswith(f"to {numbers.max():g}: other shades")

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from itertools import chain, zip_longest
-from typing import cast
 
 import numpy as np
 
@@ -128,23 +127,37 @@ class Description:
         angles = self._angles
         tree = self._tree
         sentences: list[str] = [findings.number_finding(tree, self._thinned.sample, asked)]
-        equilibrated = exchange = None
+        equilibrated = None
+        verdict = angles.meta.verdict
+        sampling = (
+            f"With no transitions to judge by, a network is the guide. {angles.meta.sampling}"
+        )
+        if tree.supported > 2:
+            beyond = tree.beyond_first_split()[self._assignment.leaves]
+            sentences.append(
+                findings.divide_finding(beyond, self._traffic, table, not self._no_kinetics)
+            )
         if len(tree) > 1:
             names = np.array(findings.short_names(angles.names))
             sentences += (
                 findings.conformation_finding(table, row, names, visited, self._marks[row])
                 for row, visited in enumerate(self._traffic.core_frames.T > 0)
             )
-            if not self._no_kinetics:
-                equilibrated, exchange = findings.exchange_finding(self._traffic, table)
-            sentences.append(exchange or self._no_kinetics)
+            if self._no_kinetics:
+                sentences.append(self._no_kinetics)
+            else:
+                # Each conformation has passed its test, so only the populations are in doubt.
+                equilibrated, sampling = findings.exchange_finding(self._traffic, table)
+                verdict = "enough" if equilibrated else "partly"
         return angles.meta.extended(
             ConformationsSummary,
             settings={"count": asked and int(asked)},
-            findings=[*sentences, cast(str, angles.meta.sampling)],
+            findings=[*sentences, sampling],
             notes=findings.missing_structure_notes(angles, table),
             conformations=len(tree),
             supported=tree.supported,
             ordered=not self._no_kinetics,
             equilibrated=equilibrated,
+            verdict=verdict,
+            sampling=sampling,
         )

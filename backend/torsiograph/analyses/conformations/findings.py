@@ -10,7 +10,7 @@ from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.conformations.kinetics import Traffic
 from torsiograph.features.ensembles import NO_ORDER
 from torsiograph.features.wells import in_degrees
-from torsiograph.messages import Message, counted, joined, listed, option, residue
+from torsiograph.messages import Message, counted, in_prose, joined, listed, option, residue
 from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table
 from torsiograph.numerics.arrays import Indices, Mask
@@ -83,6 +83,28 @@ def conformation_finding(
         f"Conformation {row + 1}: {table['population'][row]:.1%} ± "
         f"{table['population_error'][row]:.1%} of the frames{where}.",
         *((" It stands out by ", dihedrals, ".") if dihedrals else ()),
+    )
+
+
+def divide_finding(beyond: Mask, traffic: Traffic, table: Table, has_kinetics: bool) -> Message:
+    """How the conformations fall into two: those `beyond` the first split, and the rest."""
+    sides = beyond == beyond[0], beyond != beyond[0]
+    first, second = (
+        f"{in_prose(list(map(str, table['conformation'][side])))} "
+        f"({table['population'][side].sum():.0%} of the frames)"
+        for side in sides
+    )
+    crossings = sum(traffic.transitions[np.ix_(*pair)].sum() for pair in (sides, sides[::-1]))
+    crossing = "No run crosses it"
+    if crossings:
+        crossing = f"The runs cross it {counted(crossings, 'time')}"
+    return Message(
+        f"The main divide lies between conformation{'s' * int(sides[0].sum() > 1)} {first} and ",
+        f"{second}. ",
+        f"{crossing}. " * has_kinetics,
+        "For just those two sides, give ",
+        option("count", 2),
+        ".",
     )
 
 

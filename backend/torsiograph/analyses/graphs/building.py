@@ -23,7 +23,6 @@ from torsiograph.model.edges import DISTANT
 from torsiograph.model.molecules import in_polymers
 from torsiograph.model.protein import Protein
 from torsiograph.numerics.arrays import Indices, Matrix
-from torsiograph.runtime import progress
 
 Neighbours = Literal["damp", "keep", "drop"]
 
@@ -63,7 +62,7 @@ def study_of(given: Result | Sequence[Result], within: float, neighbours: Neighb
         )
     states = []
     for source, each, own in zip(sources, layers, graphs, strict=True):
-        samples = list(map(graph, progress.track(each.of_samples(), "Support", each.sample_count)))
+        samples = list(map(graph, each.of_samples()))
         states.append(StateGraphs(source.protein, own, samples, source.meta.replicates))
     edges = np.hstack([[each.first, each.second] for each in graphs])
     first, second = edges[:, np.sort(np.unique(edges, axis=1, return_index=True)[1])]
@@ -154,4 +153,10 @@ def _notes(states: list[StateGraphs], first: Indices, second: Indices, size: int
         notes.append("The run is too short to cut into time blocks, so no support is given.")
     elif any(state.sample_name == "time blocks" for state in states):
         notes.append("Support is over time blocks of one run, which agree more than replicates do.")
+    seen = [state.share_seen for state in states if state.samples and len(state.graph.weight)]
+    if seen and min(seen) < 0.5:
+        notes.append(
+            f"Each taken alone, the {states[0].sample_name} pass only {min(seen):.0%} of these "
+            "edges on average. So low support may only mean that they are short."
+        )
     return notes

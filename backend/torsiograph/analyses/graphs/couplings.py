@@ -3,11 +3,13 @@
 Twice a small mutual information is a squared correlation, so both kinds of result share a scale.
 """
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from torsiograph.analyses.compare.windows import Windowing
 from torsiograph.analyses.information.result import Information
@@ -15,8 +17,11 @@ from torsiograph.analyses.network.result import Network
 from torsiograph.model.series import concatenated, replicate_groups
 from torsiograph.numerics.arrays import Matrix
 from torsiograph.numerics.turns import Turns
+from torsiograph.runtime import progress
 
-TIME_BLOCKS = 3
+# Frames that have no few replicates of their own are cut into the fewest parts that can have a
+# majority: a smaller part passes too few edges to confirm anything.
+PARTS = 3
 FEWEST_FRAMES_IN_A_BLOCK = 100
 
 Coupled = Network | Information
@@ -31,8 +36,30 @@ def couplings_of(result: Coupled) -> Matrix:
     return result.tests.couplings(result.protein)
 
 
-def couplings_of_samples(result: Coupled, windowing: Windowing | None) -> Iterator[Matrix]:
-    """What the same analysis would give for each sample, with nothing kept from the others."""
+def couplings_of_samples(
+    result: Coupled, whole: Matrix, windowing: Windowing | None
+) -> Iterator[Matrix]:
+    """What the same analysis would give for each sample, with nothing kept from the others.
+
+    That is most of a graph's cost, and one network gets many questions, so the latest are
+    remembered. A result is known again by its `whole` couplings and by how it was made.
+    """
+    meta, digest = result.meta, hashlib.sha256(whole.tobytes()).hexdigest()
+    key = repr((digest, result.kind, meta.inputs, meta.settings, meta.replicates, windowing))
+    remembered = _remembered(key) if whole.any() else []
+    if not remembered:
+        count = _sample_count(result, windowing)
+        estimated = progress.track(_estimated(result, windowing), "Support", count)
+        remembered[:] = list(map(sparse.coo_array, estimated))
+    return (each.toarray() for each in remembered)
+
+
+@lru_cache(maxsize=8)
+def _remembered(key: str) -> list[sparse.coo_array]:
+    return []
+
+
+def _estimated(result: Coupled, windowing: Windowing | None) -> Iterator[Matrix]:
     alone: Callable[[Sequence[NDArray]], Matrix] = partial(_of_angles, result)
     runs = result.angles.replicates
     if isinstance(result, Network) and result.features != "dihedrals":
@@ -43,7 +70,7 @@ def couplings_of_samples(result: Coupled, windowing: Windowing | None) -> Iterat
     return (alone([part]) for part in _samples(runs, windowing))
 
 
-def sample_count(result: Coupled, windowing: Windowing | None) -> int:
+def _sample_count(result: Coupled, windowing: Windowing | None) -> int:
     # Frames of no nodes are cut in the same way, at no cost.
     return len(_samples([run[:, :0] for run in result.angles.replicates], windowing))
 
@@ -63,12 +90,13 @@ def _of_angles(result: Coupled, runs: Sequence[Turns]) -> Matrix:
 
 
 def _samples(runs: Sequence[NDArray], windowing: Windowing | None) -> list[NDArray]:
-    """The replicates, or the time blocks of a single run; in a comparison, of one duration."""
+    """The replicates, groups of many runs, or time blocks of one; if compared, of one duration."""
     if windowing is None:
-        samples = [concatenated(runs[group]) for group in replicate_groups(list(map(len, runs)))]
+        groups = replicate_groups(list(map(len, runs)), PARTS)
+        samples = [concatenated(runs[group]) for group in groups]
     else:
         samples = [windows[0] for windows in windowing.cut(runs)]
     if len(samples) > 1:
         return samples
-    long_enough = len(samples[0]) >= TIME_BLOCKS * FEWEST_FRAMES_IN_A_BLOCK
-    return np.array_split(samples[0], TIME_BLOCKS) if long_enough else []
+    long_enough = len(samples[0]) >= PARTS * FEWEST_FRAMES_IN_A_BLOCK
+    return np.array_split(samples[0], PARTS) if long_enough else []

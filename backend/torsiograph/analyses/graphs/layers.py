@@ -9,12 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from torsiograph.analyses.compare.windows import Windowing
-from torsiograph.analyses.graphs.couplings import (
-    Coupled,
-    couplings_of,
-    couplings_of_samples,
-    sample_count,
-)
+from torsiograph.analyses.graphs.couplings import Coupled, couplings_of, couplings_of_samples
 from torsiograph.analyses.network.result import Network
 from torsiograph.errors import InputError
 from torsiograph.model.edges import distant_pairs
@@ -56,10 +51,6 @@ class Layers:
         return list(map(_name, self.sources))
 
     @property
-    def sample_count(self) -> int:
-        return sample_count(self.sources[0], self.windowing)
-
-    @property
     def entries(self) -> dict[str, Any]:
         """For a summary: each further network's own settings, and the worst of the verdicts."""
         if len(self.sources) == 1:
@@ -79,7 +70,10 @@ class Layers:
         return self._joined(self._own)
 
     def of_samples(self) -> Iterator[Matrix]:
-        each = (couplings_of_samples(source, self.windowing) for source in self.sources)
+        each = (
+            couplings_of_samples(source, own, self.windowing)
+            for source, own in zip(self.sources, self._own, strict=True)
+        )
         return map(self._joined, zip(*each, strict=True))
 
     def columns(self, first: Indices, second: Indices) -> Table:

@@ -5,8 +5,7 @@ from typing import Any
 
 from torsiograph.analyses.compare import methods as compare
 from torsiograph.analyses.graphs.building import MOST_PARTNERS
-from torsiograph.analyses.graphs.couplings import TIME_BLOCKS
-from torsiograph.analyses.graphs.result import GraphSummary
+from torsiograph.analyses.graphs.result import GraphSummary, sample_name
 from torsiograph.analyses.information import methods as information
 from torsiograph.messages import counted, in_prose
 from torsiograph.model.edges import DISTANT
@@ -116,8 +115,10 @@ def _support(meta: GraphSummary) -> str:
     if not all(meta.samples):
         return ""
     runs = list(map(len, meta.runs_of_states))
-    parts = ["each replicate"] * (max(runs) > 1)
-    parts += [f"each of {TIME_BLOCKS} time blocks of a single run"] * (min(runs) == 1)
+    parts = dict.fromkeys(
+        f"each of {samples} {sample_name(count, samples)}" + " of a single run" * (count == 1)
+        for count, samples in zip(runs, meta.samples, strict=True)
+    )
     text = f" For its support, the analysis was repeated in {', or '.join(parts)}."
     if meta.states and min(*runs, *meta.samples) >= FEWEST_REPLICATES:
         text += (

@@ -19,6 +19,12 @@ GRAPH = {
 }
 
 
+def sample_name(runs: int, samples: int) -> str:
+    if runs == 1:
+        return "time blocks"
+    return "groups of runs" if samples < runs else "replicates"
+
+
 class GraphSummary(StatesSummary, kw_only=True, frozen=True):
     """`source` is the kind of result behind the graph; `samples` counts each state's subgraphs.
 
@@ -47,9 +53,9 @@ class GraphResult(Result[GraphSummary]):
 
         Returns
         -------
-        {"replicates", "time blocks"}
+        {"replicates", "groups of runs", "time blocks"}
         """
-        return "replicates" if len(self.meta.runs_of_states[state]) > 1 else "time blocks"
+        return sample_name(len(self.meta.runs_of_states[state]), self.meta.samples[state])
 
     def _support_checks(self, table: Table, subject: str) -> Iterator[Check]:
         """Whether the rows of a table come back in most replicates or time blocks."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from torsiograph.analyses.graphs.graph import Graph
 from torsiograph.analyses.graphs.layers import Layers
-from torsiograph.analyses.graphs.result import GraphResult, GraphSummary
+from torsiograph.analyses.graphs.result import GraphResult, GraphSummary, sample_name
 from torsiograph.analyses.result import Result
 from torsiograph.model.protein import Protein
 from torsiograph.model.record import made_from
@@ -30,7 +30,13 @@ class StateGraphs:
 
     @property
     def sample_name(self) -> str:
-        return "replicates" if len(self.runs) > 1 else "time blocks"
+        return sample_name(len(self.runs), len(self.samples))
+
+    @property
+    def share_seen(self) -> float:
+        """The mean share of the graph's edges that a sample has too."""
+        ends = self.graph.first, self.graph.second
+        return float(np.mean([each.adjacency()[ends] > 0 for each in self.samples]))
 
     def most(self, support: NDArray) -> Mask:
         """Whether so many samples are most of them."""
@@ -57,6 +63,17 @@ class Study:
     @property
     def protein(self) -> Protein:
         return self.source.protein
+
+    @property
+    def span(self) -> str:
+        """Of a comparison: words such as `from oxidized to reduced`."""
+        return "from {} to {}".format(*self.source.meta.states)
+
+    def openings(self, word: str) -> list[str]:
+        """For a sentence on each state, which in a comparison it names first."""
+        if len(self.states) == 1:
+            return [word.capitalize()]
+        return [f"In {name}, {word}" for name in self.source.meta.states[:2]]
 
     def side_by_side(self, columns: Sequence[Table], changing: Sequence[str]) -> Table:
         """One state's columns as they are; two states' as `x_a`, `x_b` and `x_change`."""

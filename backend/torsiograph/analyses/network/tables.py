@@ -59,8 +59,8 @@ def _describe(network: Network, tests: EdgeTests) -> list[str]:
     passing, distant = len(apart), np.count_nonzero(apart >= DISTANT)
     sentences = [_passing(passing, int(distant))]
     if network.features == "dihedrals":
-        sentences += _strongest(network, "psi-psi", "backbone (psi-psi) edges")
-        sentences += _strongest(network, "chi1-chi1", "side-chain (chi1-chi1) edges")
+        sentences += _strongest(network, "psi-psi", "backbone (ψ–ψ) edges")
+        sentences += _strongest(network, "chi1-chi1", "side-chain (χ1–χ1) edges")
         sentences += complex_findings(network)
     else:
         sentences += _strongest(network, None, _SUBJECTS[network.features])

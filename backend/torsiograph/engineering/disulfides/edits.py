@@ -13,6 +13,7 @@ from torsiograph.engineering.finishing import Pair, finished, refuse_link, requi
 from torsiograph.engineering.structures.links import side_chain_links
 from torsiograph.engineering.structures.molecule import Molecule
 from torsiograph.errors import ArgumentError, InputError
+from torsiograph.features.wells import in_degrees
 from torsiograph.messages import listed
 from torsiograph.model.amino_acids import BACKBONE_ATOMS, BETA, WATER
 from torsiograph.numerics.geometry import vectors
@@ -40,7 +41,7 @@ def reduce(molecule: Molecule, first: str, second: str) -> Molecule:
     chi1 = vectors.dihedral(stems[:, 0], stems[:, 1], stems[:, 2], sulfurs)
     finding = (
         f"Reduced {'–'.join(residues.spoken[list(pair)])}: "
-        f"χ1 is now {chi1[0]:.0f}° and {chi1[1]:.0f}°, "
+        f"χ1 is now {in_degrees(chi1[0])} and {in_degrees(chi1[1])}, "
         f"and the sulfurs are {vectors.distance(*sulfurs):.1f} Å apart."
     )
     revision = rebuild(molecule, pair, stems, sulfurs, bonded=False)
@@ -64,7 +65,7 @@ def form(molecule: Molecule, first: str, second: str) -> Molecule:
     a, b = (replace(residues[i], name="CYS", code="C").in_full(several) for i in pair)
     finding = (
         f"Formed {a}–{b}: {shape['length'][0]:.2f} Å, "
-        f"χ3 {shape['chi3'][0]:.0f}°, strain {shape['strain'][0]:.1f} kJ/mol."
+        f"χ3 {in_degrees(shape['chi3'][0])}, strain {shape['strain'][0]:.1f} kJ/mol."
     )
     if mutations:
         finding = f"Mutated {mutations} to cysteine. {finding}"

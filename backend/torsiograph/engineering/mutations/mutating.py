@@ -19,6 +19,7 @@ from torsiograph.engineering.structures.molecule import Molecule
 from torsiograph.engineering.structures.revision import Revision
 from torsiograph.engineering.structures.snapshot import describe_atom
 from torsiograph.errors import ArgumentError
+from torsiograph.features.wells import in_degrees
 from torsiograph.model.amino_acids import BACKBONE_ATOMS, BETA, THREE_LETTERS, with_terminus_of
 from torsiograph.numerics.geometry import vectors
 
@@ -100,7 +101,7 @@ def _mutated(molecule: Molecule, index: int, code: str, pending: Collection[int]
     ):
         atoms = _with_alpha_hydrogen_turned(molecule, index, atoms, best)
     rebuilt = rebuilding.Rebuilt(_residue_name(molecule, old.name, code), atoms, True)
-    angles = ", ".join(f"χ{n} {chi:.0f}°" for n, chi in enumerate(best.chis, 1))
+    angles = ", ".join(f"χ{n} {in_degrees(chi)}" for n, chi in enumerate(best.chis, 1))
     finding = f"Mutated {old.name} {old.id} to {THREE_LETTERS[code]}{': ' * bool(angles)}{angles}."
     revision = rebuilding.revision_of(molecule, {index: rebuilt})
     bonds = {*molecule.protein.disulfides}
@@ -120,7 +121,7 @@ def _on_fit(molecule: Molecule, index: int, code: str, best: Packed) -> Iterator
         phi = vectors.dihedral(*molecule.points[molecule.layout.quadruples[node]])
         if not _PROLINE_PHI[0] <= phi <= _PROLINE_PHI[1]:
             yield (
-                f"φ is {phi:.0f}° at {site}, whose ring needs about -65°. "
+                f"φ is {in_degrees(float(phi))} at {site}, whose ring needs about −65°. "
                 "Expect the backbone to move."
             )
 

@@ -70,6 +70,13 @@ class SplitTree:
             leaves[(heights[number] > 0) & (leaves == self.parents[number])] = number + 1
         return leaves, np.logical_and.reduce(np.abs(heights) >= self.margins[:, leaves])
 
+    def beyond_first_split(self) -> Mask:
+        """For each leaf, its side of the first split, which is the most important."""
+        sides = [False]
+        for number, parent in enumerate(self.parents):
+            sides.append(number == 0 or sides[parent])
+        return np.array(sides)
+
     def telling(self, leaf: int) -> list[Indices]:
         """For each split on the way to a leaf, last first: the dihedrals that passed."""
         return [self.splits[number].telling for number in _way_to(leaf, self.parents)]

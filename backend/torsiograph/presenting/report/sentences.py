@@ -17,7 +17,7 @@ _HEADLINES = {
     "unknown": ("mixed", "The sampling has not been judged"),
 }
 _ADVICE = {
-    "good": "The runs are long enough for their strongest links to come out the same again.",
+    "good": "The runs are long enough for their main findings to come out the same again.",
     "mixed": "Another set of runs may give other details.",
     "poor": "Another set of runs may give another answer, so take this one as a lead to follow up.",
 }

@@ -120,6 +120,7 @@ def _edge_set(
         "names": list(without_colors(scene).names.items()),
         "legend": legend.laid_out(bare),
         "legendWithOwnColors": legend.laid_out(own),
+        "legendWithoutWidths": legend.laid_out(own, with_widths=False),
     }
 
 

@@ -190,9 +190,8 @@ def _describe(
     detectable: float,
 ) -> list[str]:
     sentences = []
-    openings = ["There"] if len(groups) == 1 else ["In state a, there", "In state b, there"]
     for opening, state, partition, table in zip(
-        openings, study.states, partitions, groups, strict=True
+        study.openings("there"), study.states, partitions, groups, strict=True
     ):
         count = len(table["size"])
         amount = "is one community" if count == 1 else f"are {count} communities"

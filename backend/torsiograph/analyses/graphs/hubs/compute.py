@@ -105,7 +105,7 @@ def hubs(
     ranked = {"rank": np.arange(1, len(order) + 1), **take_rows(residues, order)}
     tables = {"hubs": ranked, "residues": residues, "residue_edges": study.edge_table()}
     if len(measured) == 2:
-        findings = _describe_change(ranked, by, detectable[by])
+        findings = _describe_change(study, ranked, by, detectable[by])
     else:
         findings = _describe(study, ranked, by)
     return study.result(Hubs, tables, {"by": by}, findings)
@@ -148,7 +148,7 @@ def _describe(study: Study, ranked: Table, by: str) -> list[str]:
     return [Message(f"The main {subject}: ", joined(named), ".")]
 
 
-def _describe_change(ranked: Table, by: str, detectable: float) -> list[str]:
+def _describe_change(study: Study, ranked: Table, by: str, detectable: float) -> list[str]:
     sentences: list[str] = []
     change, measure = ranked[f"{by}_change"], by.replace("_", " ")
     passes = ranked[f"{by}_change_q"] <= FALSE_DISCOVERY_RATE
@@ -158,7 +158,9 @@ def _describe_change(ranked: Table, by: str, detectable: float) -> list[str]:
                 Message(residue(ranked["residue"][row]), f" ({change[row]:+.2g})") for row in rows
             )
             sentences.append(
-                Message(f"From a to b, {measure} {verb} at ", listed(named, _NAMED), ".")
+                Message(
+                    f"{measure.capitalize()} {verb} {study.span} at ", listed(named, _NAMED), "."
+                )
             )
     seen = would_have_been_seen(detectable, "in it")
-    return sentences or [f"No residue's {measure} changes significantly from a to b.{seen}"]
+    return sentences or [f"No residue's {measure} changes significantly {study.span}.{seen}"]

@@ -17,7 +17,7 @@ from torsiograph.analyses.graphs.paths.sites import site
 from torsiograph.analyses.graphs.study import StateGraphs, Study, spread
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError, SelectionError
-from torsiograph.messages import Message, joined, option, residue, would_have_been_seen
+from torsiograph.messages import Message, in_prose, joined, option, residue, would_have_been_seen
 from torsiograph.model.tables import Table, take_rows
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
@@ -123,9 +123,13 @@ def paths(
     found = [_search(state, sources, targets, count) for state in study.states]
     listed = list(dict.fromkeys(route for each in found for route in each.best))
     if not listed:
+        why = _why_no_path(study, {str(from_): sources, str(to): targets})
+        needs_backbone = study.layers.names == ["rotamers"]
         raise InputError(
-            f"There is no path from {from_} to {to}: no chain of couplings that stand out from "
-            "the noise joins them. Try sites with more residues, longer runs, or ",
+            f"There is no path from {from_} to {to}: {why}. ",
+            "Give the network of dihedrals too, so that a path can cross the backbone. "
+            * needs_backbone,
+            "Try sites with more residues, longer runs, or ",
             option("within", 0),
             ". For a route through residues that touch, make a network with ",
             option("features", "contacts"),
@@ -230,8 +234,7 @@ def _edge_usage(routes: list[Route], study: Study) -> NDArray[np.float64]:
 
 def _describe(study: Study, found: list[_Routes]) -> list[str]:
     sentences = []
-    openings = ["The"] if len(found) == 1 else ["In state a, the", "In state b, the"]
-    for opening, each in zip(openings, found, strict=True):
+    for opening, each in zip(study.openings("the"), found, strict=True):
         if not each.best:
             sentences.append(f"{opening} sites are not joined by any path.")
             continue
@@ -248,7 +251,27 @@ def _describe(study: Study, found: list[_Routes]) -> list[str]:
             if not each.state.most(best["support"]):
                 support += " Each coupling passes its test, but which route is best may be chance."
             sentences.append(support)
+            if not each.state.most(best["intact_in"]) and len(each.best[0]) > 2:
+                sentences.append(_describe_steps(study, each.state, each.best[0]))
     return sentences
+
+
+def _describe_steps(study: Study, state: StateGraphs, route: Route) -> Message:
+    """One weak step breaks a path, however firm the others are."""
+    steps, ids = list(pairwise(route)), study.protein.residues.ids
+    seen = np.sum([np.isfinite(_lengths(sample, [*steps])) for sample in state.samples], axis=0)
+    return Message(
+        f"Its steps are seen in {in_prose(list(map(str, seen)))} of them. The least sure is ",
+        joined(map(residue, ids[list(steps[seen.argmin()])]), " > "),
+        ".",
+    )
+
+
+def _why_no_path(study: Study, sites: dict[str, Indices]) -> str:
+    joined_residues = np.union1d(study.first, study.second)
+    if alone := [name for name, own in sites.items() if not np.isin(own, joined_residues).any()]:
+        return f"no coupling of {' or '.join(alone)} stands out from the noise"
+    return "no chain of couplings that stand out from the noise joins them"
 
 
 def _describe_usage(study: Study, residues: Table, paths: int, detectable: float) -> list[str]:
@@ -257,14 +280,18 @@ def _describe_usage(study: Study, residues: Table, paths: int, detectable: float
         column, pattern, opening = "usage", ".0%", f"Most used by the {paths} best paths"
         passes = study.states[0].most(residues["support"]) & (paths > 1)
     else:
-        column, pattern, opening = "usage_change", "+.0%", "Significant changes in use from a to b"
+        column, pattern, opening = (
+            "usage_change",
+            "+.0%",
+            f"Significant changes in use {study.span}",
+        )
         passes = residues["usage_change_q"] <= FALSE_DISCOVERY_RATE
     between = take_rows(residues, passes & (residues["site"] == "") & (residues[column] != 0))
     if not len(rows := np.argsort(-np.abs(between[column]), kind="stable")[:5]):
         if column == "usage":
             return []
         seen = would_have_been_seen(detectable, "in its share of the paths", most=1)
-        return [f"No residue's use changes significantly from a to b.{seen}"]
+        return [f"No residue's use changes significantly {study.span}.{seen}"]
     named = (
         Message(residue(between["residue"][row]), f" ({between[column][row]:{pattern}})")
         for row in rows

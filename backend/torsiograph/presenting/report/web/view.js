@@ -12,7 +12,9 @@
   let count = 0, marked = null, visited = -1, shapes, flat, waiting = false;
 
   function layouts() {
-    const all = coloring().isInEdgeLegend ? [edgeSet().legendWithOwnColors] : [edgeSet()?.legend, coloring().legend];
+    const all = coloring().isInEdgeLegend
+      ? [count ? edgeSet().legendWithOwnColors : edgeSet().legendWithoutWidths]
+      : [count ? edgeSet().legend : null, coloring().legend];
     return all.filter((layout) => layout?.texts.length);
   }
 
