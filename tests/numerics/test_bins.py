@@ -50,9 +50,7 @@ def test_a_trial_is_the_information_of_the_turned_angles(frames, grain):
     folded, starts = np.zeros(2, bool), np.array([[1234, 40000], [0, 0]], np.uint16)
     values = trials(positions([turns], folded, np.arange(2)), starts, numbers)
     for row, place, trial in np.ndindex(values.shape):
-        turned, strategy = (
-            turns - starts[trial].view(np.int16),
-            ("equal-sample", "equal-width")[row],
-        )
+        strategy = ("equal-sample", "equal-width")[row]
+        turned = turns - starts[trial].view(np.int16)
         labels = cut([turned], folded, numbers[place], strategy).labels
         assert values[row, place, trial] == pytest.approx(plain.information(*labels))

@@ -6,15 +6,15 @@ import pytest
 from scipy.stats import hypergeom
 
 from tests.support import plain_information as plain
-from torsiograph.numerics.information import bit_rows, counting, decoys, variables
+from torsiograph.numerics.information import bit_rows, counting, decoys, short_runs, variables
 from torsiograph.numerics.information.counting import (
     cell_counts,
     information,
     information_in_blocks,
 )
-from torsiograph.numerics.information.expansion import Expansion, summed
+from torsiograph.numerics.information.expansion import Expansion, second_order, summed
 from torsiograph.numerics.information.permuted import permuted_information
-from torsiograph.numerics.information.shifts import draw_shifts, terms_and_null
+from torsiograph.numerics.information.shifts import draw_shifts, excess, terms_and_null
 from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.runtime import paging
 
@@ -124,6 +124,28 @@ def test_rows_of_bits_give_the_terms_that_shifted_copies_do(seed, monkeypatch):
     expected = [information(moved.shifted(shift[None]), fixed) for shift in shifts]
     terms, null = terms_and_null(moved, fixed, shifts)
     np.testing.assert_allclose([terms, *null], [information(moved, fixed), *expected], atol=1e-9)
+
+
+@pytest.mark.parametrize(("bins", "lengths"), [(3, [25]), (2, [300, 213]), (11, [700]), (12, [90])])
+def test_the_excess_of_chosen_pairs_in_short_runs_is_that_of_the_plain_way(
+    bins, lengths, monkeypatch
+):
+    monkeypatch.setattr(short_runs, "PAIRS_AT_ONCE", 3)
+    sizes, shifts = np.array([3, 1, 2, 3, 2]), draw_shifts(lengths, 0, 3)
+    states = plain.chain_states(np.random.default_rng(0), 11, sum(lengths), bins).astype(np.uint8)
+    every, own = JointVariables.of(states, bins, lengths, sizes), np.split(states, sizes.cumsum())
+    first, second = np.array([[2, 0, 3, 0, 1, 0, 0], [3, 4, 4, 1, 3, 2, 3]])
+
+    def second_order_at(i, j, shift):
+        runs = np.hsplit(own[i], np.cumsum(lengths)[:-1])
+        turned = np.hstack([np.roll(run, n, 1) for run, n in zip(runs, shift, strict=True)])
+        return sum(plain.information(a, b) for a in turned for b in own[j])
+
+    expected = [
+        second_order_at(i, j, 0 * shifts[0]) - np.mean([second_order_at(i, j, s) for s in shifts])
+        for i, j in zip(first, second, strict=True)
+    ]
+    assert excess(every, first, second, shifts, second_order) == pytest.approx(expected, abs=1e-9)
 
 
 def test_permuted_information_is_the_mean_over_every_order_of_the_frames():

@@ -56,11 +56,9 @@ def cut(
     step = int(np.clip(_POSITIONS_AT_ONCE // sum(lengths), 8, _TILE))
 
     def cut_block(start: int) -> None:
-        written = Paged(labels)
-        for row, series in enumerate(positions(runs, folded, columns[start : start + step]), start):
-            if strategy == "equal-sample":
-                edges[row] = equal_sample_edges(ranks(series), bins)
-            label(series, edges[row], written[row])
+        rows, written = slice(start, start + step), Paged(labels)
+        series = positions(runs, folded, columns[rows])
+        _cut_rows(series, strategy == "equal-sample", edges[rows], written[rows])
 
     starts = range(0, len(columns), step)
     for _ in progress.track(parallel.on_threads(cut_block, starts), "Binning", len(starts)):
@@ -132,6 +130,16 @@ def label(series: Positions, edges: NDArray[np.int64], labels: NDArray) -> None:
         bin_at[edges[number] : edges[number + 1]] = number
     for frame in range(len(series)):
         labels[frame] = bin_at[series[frame]]
+
+
+@kernel
+def _cut_rows(series: Positions, by_rank: bool, edges: NDArray[np.int64], labels: Labels) -> None:
+    bins = edges.shape[1] - 1
+    for row in range(len(series)):
+        if by_rank:
+            for place, edge in enumerate(equal_sample_edges(ranks(series[row]), bins)):
+                edges[row, place] = edge
+        label(series[row], edges[row], labels[row])
 
 
 @kernel

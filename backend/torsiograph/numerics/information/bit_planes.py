@@ -16,11 +16,11 @@ from torsiograph.numerics.information.binned_rows import BinnedRows, append_digi
 Planes = NDArray[np.uint64]
 
 # Four planes are counted against four at once.
-_GROUP = 4
+GROUP = 4
 
 
 def rows(variables: int, cells: int) -> int:
-    return -(-variables * (cells - 1) // _GROUP) * _GROUP
+    return -(-variables * (cells - 1) // GROUP) * GROUP
 
 
 def empty(variables: int, cells: int, frames: int) -> Planes:
@@ -68,9 +68,9 @@ def set_bits(words: Planes) -> int:
 @kernel
 def add_overlaps(left: Planes, right: Planes, counts: NDArray[np.int32]) -> None:
     """For each pair of planes, add the frames that are set in both."""
-    for i in range(0, len(left), _GROUP):
+    for i in range(0, len(left), GROUP):
         a, b, c, d = left[i], left[i + 1], left[i + 2], left[i + 3]
-        for j in range(0, len(right), _GROUP):
+        for j in range(0, len(right), GROUP):
             p, q, r, s = right[j], right[j + 1], right[j + 2], right[j + 3]
             ap = aq = ar = at = bp = bq = br = bt = cp = cq = cr = ct = dp = dq = dr = dt = 0
             for w in range(len(a)):
@@ -79,8 +79,8 @@ def add_overlaps(left: Planes, right: Planes, counts: NDArray[np.int32]) -> None
                 cp, cq, cr, ct = _add_word(c[w], p[w], q[w], r[w], s[w], cp, cq, cr, ct)
                 dp, dq, dr, dt = _add_word(d[w], p[w], q[w], r[w], s[w], dp, dq, dr, dt)
             totals = ap, aq, ar, at, bp, bq, br, bt, cp, cq, cr, ct, dp, dq, dr, dt
-            for place in range(_GROUP * _GROUP):
-                counts[i + place // _GROUP, j + place % _GROUP] += totals[place]
+            for place in range(GROUP * GROUP):
+                counts[i + place // GROUP, j + place % GROUP] += totals[place]
 
 
 @kernel

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.numerics.arrays import Indices, Matrix
-from torsiograph.numerics.information import bit_rows
-from torsiograph.numerics.information.expansion import pair_terms
+from torsiograph.numerics.information import bit_rows, short_runs
+from torsiograph.numerics.information.expansion import pair_terms, second_order
 from torsiograph.numerics.information.variables import AT_ONCE, JointVariables
 from torsiograph.runtime import parallel, progress
 
@@ -72,9 +72,16 @@ def excess(
     observed: NDArray[np.float64] | None = None,
 ) -> NDArray[np.float64]:
     """The information of these pairs, if not yet `observed`, less its mean over the shifts."""
-    batches, turns = batches_of(first), _after_none(shifts) if observed is None else shifts
-    tasks = ((first[batch[:1]], second[batch]) for batch in batches)
-    answers = parallel.anywhere(_at_shifts, tasks, variables, turns, order)
+    turns = _after_none(shifts) if observed is None else shifts
+    if order is second_order and short_runs.suits(variables):
+        ranked, step = np.argsort(first, kind="stable"), short_runs.PAIRS_AT_ONCE
+        batches = [ranked[start : start + step] for start in range(0, len(first), step)]
+        tasks = ((first[batch], second[batch]) for batch in batches)
+        answers = parallel.anywhere(short_runs.at_shifts, tasks, variables, turns)
+    else:
+        batches = batches_of(first)
+        tasks = ((first[batch[:1]], second[batch]) for batch in batches)
+        answers = parallel.anywhere(_at_shifts, tasks, variables, turns, order)
     values = np.empty((len(turns), len(first)))
     tracked = progress.track(answers, "Shifting in time", len(batches))
     for answer, batch in zip(tracked, batches, strict=True):

@@ -137,9 +137,8 @@ class JointVariables:
         """Each variable once for each row of `shifts`, which says how far to turn each run."""
         chosen, turns = np.divmod(np.arange(len(self) * len(shifts)), len(shifts))
         rows, sizes = self.series.rows[self.members(chosen)], self.sizes[chosen]
-        return self._like(
-            self.series._replace(rows=rows, shifts=shifts[turns.repeat(sizes)]), sizes
-        )
+        series = self.series._replace(rows=rows, shifts=shifts[turns.repeat(sizes)])
+        return self._like(series, sizes)
 
     def blocks(self, size: int) -> Iterator[tuple[slice, "JointVariables"]]:
         """`size` variables at a time, or at least one, and their places."""
