@@ -56,7 +56,7 @@ def resample(
     weights: FrameWeights,
     frame_numbers: Sequence[NDArray[np.int64]],
     names: Sequence[str],
-    coverage: float = 1,
+    coverage: float,
 ) -> RowChoice:
     """As many rows as the weights are worth, in time order. A mask gives each of its rows once.
 
