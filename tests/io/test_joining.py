@@ -80,10 +80,18 @@ def test_parts_out_of_order_are_noted(saved):
     assert "part1.trr comes before" in tg.read_angles(TOPOLOGY, paths, join=True).notes[0]
 
 
-def test_parts_given_as_replicates_are_noted(saved):
-    angles = tg.read_angles(TOPOLOGY, saved([bpti(20), bpti(40)[19:]], "xtc"))
-    assert angles.summary["replicates"] == [20, 21]
-    assert "Give --join" in angles.notes[0]
+def test_parts_given_as_replicates_are_joined_run_by_run(saved):
+    run = bpti(100)
+    paths = saved([run[:20], run[19:40], run[39:50], run[60:70], run[69:]], "xtc")
+    angles = tg.read_angles(TOPOLOGY, paths)
+    assert angles.summary["replicates"] == [50, 40]
+    for replicate, parts in zip(angles.replicates, (paths[:3], paths[3:]), strict=True):
+        joined = tg.read_angles(TOPOLOGY, parts, join=True)
+        np.testing.assert_array_equal(replicate, joined.replicates[0])
+    assert "part1.xtc begins with the last frame of" in angles.notes[0]
+    masks = [np.full(count, part != 1) for part, count in enumerate((20, 21, 11, 10, 31))]
+    assert tg.read_angles(TOPOLOGY, paths, weights=masks).summary["replicates"] == [30, 40]
+    assert tg.network(angles, features="contacts").summary["replicates"] == [50, 40]
 
 
 @pytest.mark.parametrize("extension", ["xtc", "trr"])

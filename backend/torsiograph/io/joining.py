@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.io.sources import FrameSource
-from torsiograph.messages import Message, counted, listed, option
+from torsiograph.messages import counted, listed
 from torsiograph.numerics.geometry.boxes import minimum_image
 from torsiograph.numerics.turns import Turns
 
@@ -19,7 +19,37 @@ _SAME_PLACE = 0.05
 _SEARCHED_FRAMES, _SEARCHED_SYSTEM_ATOMS, _PROBED_ATOMS = 1000, 1 << 23, 16
 
 
-def joined_sources(sources: Sequence[FrameSource]) -> tuple[list[FrameSource], list[str]]:
+def joined_angles(runs: Sequence[Turns], names: Sequence[str]) -> tuple[list[Turns], list[str]]:
+    """The same for angles. They have no clock, so only frames that repeat are found."""
+    dropped = [*(_repeated_rows(*pair) for pair in pairwise(runs)), 0]
+    parts = [run[: len(run) - count] for run, count in zip(runs, dropped, strict=True)]
+    return parts, _overlap_notes(names, dropped)
+
+
+def as_runs(
+    sources: Sequence[FrameSource], join: bool
+) -> tuple[list[list[FrameSource]], list[str]]:
+    """The parts of each run, and notes. Unasked, only a file that continues another is joined."""
+    groups = [[sources[0]]]
+    for part, following in pairwise(sources):
+        if not (join or _continues(part, following)):
+            groups.append([])
+        groups[-1].append(following)
+    runs, notes = [], []
+    for group in groups:
+        parts, own = _joined(group) if group[1:] else (group, [])
+        runs.append(parts)
+        notes += own
+    if join or len(groups) == len(sources):
+        return runs, notes
+    first, second, *_ = next(group for group in groups if group[1:])
+    return runs, [
+        f"{second.name} begins with the last frame of {first.name}, so they are parts of one run "
+        f"and not replicates. Joined such parts, which leaves {counted(len(runs), 'run')}."
+    ]
+
+
+def _joined(sources: Sequence[FrameSource]) -> tuple[list[FrameSource], list[str]]:
     """The parts, each ending where the next begins, and notes."""
     parts = [copy(source) for source in sources]
     for part, following in pairwise(parts):
@@ -30,27 +60,9 @@ def joined_sources(sources: Sequence[FrameSource]) -> tuple[list[FrameSource], l
     return parts, _overlap_notes([part.name for part in parts], dropped) + _order_notes(sources)
 
 
-def joined_angles(runs: Sequence[Turns], names: Sequence[str]) -> tuple[list[Turns], list[str]]:
-    """The same for angles. They have no clock, so only frames that repeat are found."""
-    dropped = [*(_repeated_rows(*pair) for pair in pairwise(runs)), 0]
-    parts = [run[: len(run) - count] for run, count in zip(runs, dropped, strict=True)]
-    return parts, _overlap_notes(names, dropped)
-
-
-def unjoined_notes(sources: Sequence[FrameSource]) -> list[str]:
-    """Parts of one run that were given as replicates."""
-    for part, following in pairwise(sources):
-        last = part.frame_count - 1
-        if last and _begins_at(part, np.array([last]), following) is not None:
-            return [
-                Message(
-                    f"{following.name} begins with the last frame of {part.name}, so they are "
-                    "parts of one run and not replicates. Give ",
-                    option("join"),
-                    ".",
-                )
-            ]
-    return []
+def _continues(part: FrameSource, following: FrameSource) -> bool:
+    last = part.frame_count - 1
+    return last > 0 and _begins_at(part, np.array([last]), following) is not None
 
 
 def _restart(part: FrameSource, following: FrameSource) -> int:

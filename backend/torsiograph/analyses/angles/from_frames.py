@@ -11,7 +11,7 @@ from torsiograph.features.ligands import FRAMES_FOR_BONDS
 from torsiograph.features.measuring import Run, measure
 from torsiograph.features.remarks import include_notes
 from torsiograph.features.replicates import require_same_disulfides
-from torsiograph.io.joining import joined_sources, unjoined_notes
+from torsiograph.io.joining import as_runs
 from torsiograph.io.sources import FrameSource, Topology
 from torsiograph.model.molecules import LIGANDS
 from torsiograph.model.protein import Structure
@@ -42,10 +42,9 @@ def read_system(
 ) -> Angles:
     """`read_angles` for a system that is already open, such as the frames in a viewer."""
     counts = [source.frame_count for source in sources]
-    sources, join_notes = joined_sources(sources) if join else (sources, unjoined_notes(sources))
-    runs = [
-        Run.of(files, frames) for files in ([sources] if join else [[each] for each in sources])
-    ]
+    parts, join_notes = as_runs(sources, join)
+    sources = [source for own in parts for source in own]
+    runs = [Run.of(own, frames) for own in parts]
     if weights is not None:
         # Weights that do not fit are refused before the frames are measured.
         weights.of_trajectories(runs, sources, counts)

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from torsiograph.analyses.graphs.communities.result import Communities
-from torsiograph.analyses.graphs.hubs.compute import is_hub
-from torsiograph.analyses.graphs.hubs.result import Hubs
+from torsiograph.analyses.graphs.hubs.result import Hubs, is_hub
 from torsiograph.analyses.graphs.paths.result import Paths
-from torsiograph.analyses.graphs.result import GraphResult
+from torsiograph.analyses.graphs.result import GraphResult, is_majority
 from torsiograph.messages import Message, counted, joined, residue
 from torsiograph.presenting.plain_words import rising_and_falling, some, some_residues
 
@@ -27,7 +26,7 @@ def of_paths(paths: Paths) -> Iterator[str]:
         trust = "The run is too short to check that."
         if samples:
             trust = f"It comes back in {support} of {samples} {paths.sample_name(state)}"
-            trust += "." if 2 * support > samples else ", so it may be the best by chance."
+            trust += "." if is_majority(support, samples) else ", so it may be the best by chance."
         yield Message(f"{opening} best route is ", route, f". {trust}")
     if "contact" in paths.tables["residue_edges"]:
         yield "A step to or from the ligand may only mean that it touches that residue."
@@ -41,7 +40,9 @@ def of_hubs(hubs: Hubs) -> Iterator[str]:
     if hubs.meta.states:
         yield _changed(hubs, hubs.ranked_by, "centrality rises at ", "centrality falls at ")
         return
-    steady = table["residue"][is_hub(table[hubs.ranked_by]) & (2 * table["support"] > samples)]
+    steady = table["residue"][
+        is_hub(table[hubs.ranked_by]) & is_majority(table["support"], samples)
+    ]
     if not samples:
         yield Message(
             some_residues(table["residue"][:1]), " leads, but the run is too short to check."
@@ -58,7 +59,7 @@ def of_hubs(hubs: Hubs) -> Iterator[str]:
 def of_communities(communities: Communities) -> Iterator[str]:
     yield f"This report sorts the residues into communities: groups that {_linked(communities)}."
     groups, names = communities.tables["groups"], communities.meta.states
-    steady = 2 * groups["support"] > communities.meta.samples[-1]
+    steady = is_majority(groups["support"], communities.meta.samples[-1])
     found, samples = counted(len(steady), "group"), communities.sample_name(-1)
     yield (
         f"{f'In {names[1]} it' if names else 'It'} finds {found}, and most "

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from numpy.typing import NDArray
+
 from torsiograph.analyses.compare.result import StatesSummary
 from torsiograph.analyses.result import Result
 from torsiograph.model.schema import RESIDUE_PAIR
 from torsiograph.model.summary import MatrixSummary
 from torsiograph.model.tables import Table
+from torsiograph.numerics.arrays import Mask
 from torsiograph.presenting.checks import Check, share_check
 
 SUPPORT = "the replicates, or time blocks of one run, that give the same"
@@ -17,6 +20,10 @@ GRAPH = {
     "support": "the replicates, or time blocks of one run, that have the edge",
     "network": "of several networks, the one that gives the coupling",
 }
+
+
+def is_majority(support: NDArray, samples: int) -> Mask:
+    return 2 * support > samples
 
 
 def sample_name(runs: int, samples: int) -> str:
@@ -60,6 +67,6 @@ class GraphResult(Result[GraphSummary]):
     def _support_checks(self, table: Table, subject: str) -> Iterator[Check]:
         """Whether the rows of a table come back in most replicates or time blocks."""
         if "support" in table and all(self.meta.samples):
-            steady = 2 * table["support"] > self.meta.samples[0]
+            steady = is_majority(table["support"], self.meta.samples[0])
             rest = f"of the {len(steady):,} {subject} in most runs or time blocks."
             yield share_check(steady, rest)

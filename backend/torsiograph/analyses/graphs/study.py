@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from torsiograph.analyses.graphs.graph import Graph
 from torsiograph.analyses.graphs.layers import Layers
-from torsiograph.analyses.graphs.result import GraphResult, GraphSummary, sample_name
+from torsiograph.analyses.graphs.result import GraphResult, GraphSummary, is_majority, sample_name
 from torsiograph.analyses.result import Result
 from torsiograph.model.protein import Protein
 from torsiograph.model.record import made_from
@@ -40,7 +40,7 @@ class StateGraphs:
 
     def most(self, support: NDArray) -> Mask:
         """Whether so many samples are most of them."""
-        return 2 * support > len(self.samples)
+        return is_majority(support, len(self.samples))
 
     def in_samples(self, count: float) -> str:
         """Words such as `in 1 of 3 replicates`."""

@@ -1,6 +1,5 @@
 """The residues that hold a network together."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from torsiograph.analyses.graphs.building import REACH, Neighbours, study_of
 from torsiograph.analyses.graphs.hubs.centrality import MEASURES
-from torsiograph.analyses.graphs.hubs.result import Hubs
+from torsiograph.analyses.graphs.hubs.result import Hubs, is_hub
 from torsiograph.analyses.graphs.study import StateGraphs, Study, consistent, spread
 from torsiograph.analyses.result import Result
 from torsiograph.errors import require_choice
@@ -21,7 +20,6 @@ from torsiograph.runtime import progress
 
 Measure = Literal["strength", "betweenness", "current_flow", "eigenvector"]
 
-HUB_SHARE = 0.1
 _NAMED = 5
 
 
@@ -121,10 +119,6 @@ def _measure(state: StateGraphs) -> _Centralities:
         {name: each[0] for name, each in values.items()},
         {name: each[1:] for name, each in values.items()},
     )
-
-
-def is_hub(values: NDArray) -> NDArray[np.bool_]:
-    return (values >= np.sort(values)[-math.ceil(HUB_SHARE * len(values))]) & (values > 0)
 
 
 def _describe(study: Study, ranked: Table, by: str) -> list[str]:

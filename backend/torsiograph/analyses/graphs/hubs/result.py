@@ -1,7 +1,11 @@
 """The centralities of residues."""
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from torsiograph.analyses.graphs.result import GRAPH, GraphResult
 from torsiograph.model.schema import RESIDUE, TableSchema
@@ -13,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+HUB_SHARE = 0.1
 _RANK = {"rank": "its place, by the chosen centrality or its change"}
 _CENTRALITIES = {
     **RESIDUE,
@@ -23,6 +28,10 @@ _CENTRALITIES = {
     "current_flow": "the mean current through it, with couplings as conductances",
     "eigenvector": "its part in the leading eigenvector",
 }
+
+
+def is_hub(values: NDArray) -> NDArray[np.bool_]:
+    return (values >= np.sort(values)[-math.ceil(HUB_SHARE * len(values))]) & (values > 0)
 
 
 class Hubs(GraphResult):

@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 
 from torsiograph.analyses.graphs.paths.result import Paths
 from torsiograph.analyses.graphs.profile import profiles
+from torsiograph.analyses.graphs.result import is_majority
 from torsiograph.errors import ArgumentError
 from torsiograph.presenting import palette
 from torsiograph.presenting.presentable import Gallery
@@ -77,7 +78,7 @@ def _draw_routes(axes: Axes, paths: Paths, state: int, ending: str, rows: list[i
     for y, (row, own) in enumerate(zip(rows, steps, strict=True)):
         weights = np.array([couplings[step] for step in own])
         x = np.append(0, np.cumsum(1 / weights))
-        confirmed = 2 * support[row] > samples
+        confirmed = is_majority(support[row], samples)
         lines = LineCollection(
             [[(start, y), (end, y)] for start, end in pairwise(x)],
             colors=[_STEPS[step in shared][1] for step in own],
