@@ -26,7 +26,7 @@ def test_one_residue_has_no_empty_figures(oxidized, tmp_path):
 
 def test_a_run_too_short_for_support_claims_none():
     topology, runs = example("oxidized")
-    short = tg.network(tg.read_angles(topology, runs[0], stop=290, select="A:20-30"))
+    short = tg.network(tg.read_angles(topology, runs[0], stop=59, select="A:20-30"))
     assert not any(finding.residues for finding in tg.hubs(short).findings)
     assert "cannot be checked" in tg.hubs(short).findings[0]
     assert not any("Community 1" in finding for finding in tg.communities(short).findings)

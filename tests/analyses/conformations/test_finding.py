@@ -216,3 +216,4 @@ def test_the_main_divide_is_the_one_that_a_count_of_two_gives(noise):
         "(33% of the frames). No run crosses it."
     )
     assert "edges" not in said(four)
+    assert "two families, of 67% and 33%" in " ".join(four.answer())

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import torsiograph as tg
+from benchmarks.inputs import example
+from torsiograph.analyses.graphs.layers import Layers
 from torsiograph.analyses.graphs.paths.sites import site
 from torsiograph.cli import main
 from torsiograph.model.edges import EdgeFilter
@@ -101,7 +103,8 @@ def test_answers_on_bpti_are_not_the_chain(oxidized):
 
 
 def test_a_run_too_short_for_blocks_says_so():
-    found = tg.hubs(tg.network(planted.angles(3, [{(0, 2): 0.97}], 250)), by="strength")
+    found = tg.hubs(tg.network(planted.angles(3, [{(0, 2): 0.97}], 50)), by="strength")
+    assert [check.passed for check in found.checks()] == [False]
     assert "no support is given" in found.notes[-1]
     assert found.hubs["strength_spread"].isna().all()
     assert found.plot().axes
@@ -143,3 +146,17 @@ def test_the_estimators_prior_has_no_say_in_a_graph(oxidized):
         tg.hubs(tg.network(oxidized.angles.take(frames=slice(0, 20))))
     regularized = tg.hubs(tg.network(oxidized.angles, estimator="regularized"))
     pd.testing.assert_frame_equal(regularized.hubs, tg.hubs(oxidized).hubs)
+
+
+@pytest.mark.parametrize("features", ["dihedrals", "rotamers", "positions", "contacts"])
+def test_the_shortest_run_that_has_time_blocks(features):
+    topology, runs = example("oxidized")
+    angles = tg.read_angles(topology, runs[0], stop=600, stride=10)
+    blocks = np.array(list(Layers([tg.network(angles, features=features)]).of_samples()))
+    assert blocks.shape == (3, 58, 58) and np.isfinite(blocks).all()
+
+
+def test_paths_that_tie_say_so():
+    links = planted.along([0, 10, 30], 0.4) | planted.along([0, 20, 30], 0.4)
+    found = tg.paths(tg.network(planted.angles(40, [links], 200_000)), "A:1", "A:31")
+    assert "with 1 of the others within 1%" in found.findings[0]

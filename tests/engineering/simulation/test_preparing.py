@@ -241,7 +241,7 @@ def test_a_repeated_option_adds_to_the_first(tmp_path):
 
 def test_without_the_extra_it_says_how_to_get_it(monkeypatch, tmp_path):
     monkeypatch.setattr(api, "find_spec", lambda name: name != "pdbfixer")
-    with pytest.raises(tg.TorsiographError, match=r'pip install ".\[simulate\]"'):
+    with pytest.raises(tg.TorsiographError, match="pip install openmm pdbfixer"):
         tg.simulate(data.example("oxidized")[0], tmp_path / "study")
 
 

@@ -109,11 +109,11 @@ class DihedralChanges:
         return [f"{count} {verb} {between} (5% false discovery rate).{most}", *told]
 
     def _doubt(self) -> str:
-        if not (wide := np.count_nonzero(self.divergence > np.log(2) / 2)):
+        if not (wide := int((self.divergence > np.log(2) / 2).sum())):
             return ""
         return (
-            f" The divergence is large for {wide:,}, but runs of one state can differ as much. "
-            "More replicates would tell."
+            f" The divergence is large for {counted(wide, 'dihedral')}, but runs of one state "
+            "can differ as much. More replicates would tell."
         )
 
     def _subject(self, node: int) -> Message:

@@ -18,7 +18,8 @@ def answer(found: Conformations) -> Iterator[str]:
     if meta.conformations == 1:
         yield "No second shape stands out from drift and from the flips of single residues."
         return
-    shares = in_prose([f"{share:.0%}" for share in found.tables["conformations"]["population"]])
+    table = found.tables["conformations"]
+    shares = in_prose([f"{share:.0%}" for share in table["population"]])
     if meta.supported < meta.conformations:
         yield (
             f"As asked, the frames were cut into {meta.conformations} groups ({shares}), but the "
@@ -26,8 +27,11 @@ def answer(found: Conformations) -> Iterator[str]:
         )
     else:
         yield f"They take {meta.conformations} shapes, in {shares} of the frames."
+    if meta.supported > 2 and "side" in table:
+        first = table["population"][table["side"] == 1].sum()
+        yield f"The main divide parts them into two families, of {first:.0%} and {1 - first:.0%}."
     leading = np.argsort(-residues["separation"], kind="stable")
     if len(leading := leading[residues["separation"][leading] > 0]):
-        yield Message("These differ at ", some_residues(residues["residue"][leading]), ".")
+        yield Message("They differ at ", some_residues(residues["residue"][leading]), ".")
     if meta.equilibrated is False:
         yield "The runs switch too seldom to tell which is the more stable."

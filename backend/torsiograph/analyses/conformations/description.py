@@ -110,6 +110,7 @@ class Description:
         kinetics: Table = {}
         if not self._no_kinetics:
             kinetics = tables.kinetic_columns(self._traffic, even_timestep(self._angles))
+        beyond = self._tree.beyond_first_split()[assignment.leaves]
         return {
             "conformation": numbers,
             "population": assignment.populations,
@@ -121,6 +122,7 @@ class Description:
             "replicate": self._frames["replicate"][self._central],
             "frame": self._frames["frame"][self._central],
             "structure": np.where(self._kept >= 0, [*map(structure_file, numbers.tolist())], ""),
+            "side": 1 + (beyond != beyond[0]),
         }
 
     def _summary(self, table: Table, asked: int | None) -> ConformationsSummary:
@@ -133,10 +135,7 @@ class Description:
             f"With no transitions to judge by, a network is the guide. {angles.meta.sampling}"
         )
         if tree.supported > 2:
-            beyond = tree.beyond_first_split()[self._assignment.leaves]
-            sentences.append(
-                findings.divide_finding(beyond, self._traffic, table, not self._no_kinetics)
-            )
+            sentences.append(findings.divide_finding(self._traffic, table, not self._no_kinetics))
         if len(tree) > 1:
             names = np.array(findings.short_names(angles.names))
             sentences += (

@@ -86,9 +86,8 @@ def conformation_finding(
     )
 
 
-def divide_finding(beyond: Mask, traffic: Traffic, table: Table, has_kinetics: bool) -> Message:
-    """How the conformations fall into two: those `beyond` the first split, and the rest."""
-    sides = beyond == beyond[0], beyond != beyond[0]
+def divide_finding(traffic: Traffic, table: Table, has_kinetics: bool) -> Message:
+    sides = table["side"] == 1, table["side"] == 2
     first, second = (
         f"{in_prose(list(map(str, table['conformation'][side])))} "
         f"({table['population'][side].sum():.0%} of the frames)"

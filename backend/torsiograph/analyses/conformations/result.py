@@ -28,6 +28,7 @@ _CONFORMATIONS: Columns = {
     "conformation": _NUMBER,
     "population": "its share of all frames",
     "frames": "the number of its frames",
+    "side": "its side of the main divide, which is the first split: 1 or 2",
     "runs": "the number of runs that reach its core",
     "entries": "transitions into it; absent for frames in no order, as are the next two",
     "exits": "transitions out of it",

@@ -61,10 +61,10 @@ def of_communities(communities: Communities) -> Iterator[str]:
     groups, names = communities.tables["groups"], communities.meta.states
     steady = is_majority(groups["support"], communities.meta.samples[-1])
     found, samples = counted(len(steady), "group"), communities.sample_name(-1)
-    yield (
-        f"{f'In {names[1]} it' if names else 'It'} finds {found}, and most "
-        f"{samples}, each taken alone, confirm {steady.sum() or 'none'} of them."
-    )
+    trust = f"and most {samples}, each taken alone, confirm {steady.sum() or 'none'} of them"
+    if not communities.meta.samples[-1]:
+        trust = "but the run is too short to check them"
+    yield f"{f'In {names[1]} it' if names else 'It'} finds {found}, {trust}."
     if steady.any():
         spans = groups["residues"][steady][0].split(",")
         size = counted(groups["size"][steady][0], "residue")

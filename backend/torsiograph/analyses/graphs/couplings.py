@@ -22,7 +22,8 @@ from torsiograph.runtime import progress
 # Frames that have no few replicates of their own are cut into the fewest parts that can have a
 # majority: a smaller part passes too few edges to confirm anything.
 PARTS = 3
-FEWEST_FRAMES_IN_A_BLOCK = 100
+# No less than any analysis asks for. In a short block the test only passes fewer edges.
+FEWEST_FRAMES_IN_A_BLOCK = 20
 
 Coupled = Network | Information
 

@@ -13,6 +13,7 @@ from torsiograph.numerics.arrays import Mask
 from torsiograph.presenting.checks import Check, share_check
 
 SUPPORT = "the replicates, or time blocks of one run, that give the same"
+UNCHECKED = Check(False, "The run is too short to check whether this answer comes back.")
 GRAPH = {
     **RESIDUE_PAIR,
     "weight": "the coupling: the root of the summed squared correlations, damped for neighbours",
@@ -66,7 +67,9 @@ class GraphResult(Result[GraphSummary]):
 
     def _support_checks(self, table: Table, subject: str) -> Iterator[Check]:
         """Whether the rows of a table come back in most replicates or time blocks."""
-        if "support" in table and all(self.meta.samples):
+        if not all(self.meta.samples):
+            yield UNCHECKED
+        elif "support" in table:
             steady = is_majority(table["support"], self.meta.samples[0])
             rest = f"of the {len(steady):,} {subject} in most runs or time blocks."
             yield share_check(steady, rest)

@@ -261,8 +261,8 @@ def simulate(
 def _require_extra() -> None:
     if not all(map(find_spec, ("openmm", "pdbfixer", "filelock"))):
         raise ArgumentError(
-            "Simulating needs OpenMM and PDBFixer. In the torsiograph checkout run: "
-            'pip install ".[simulate]"'
+            "Simulating needs the extra [simulate]. Where torsiograph is installed, run: "
+            "pip install openmm pdbfixer filelock"
         )
 
 

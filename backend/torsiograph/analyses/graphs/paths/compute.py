@@ -26,6 +26,7 @@ from torsiograph.runtime import progress
 Route = tuple[int, ...]
 
 MOST_PATHS = 1000
+_TIED = 1.01
 
 
 @dataclass(frozen=True)
@@ -240,9 +241,10 @@ def _describe(study: Study, found: list[_Routes]) -> list[str]:
             continue
         best = {name: column[0] for name, column in each.path_columns(each.best[:1]).items()}
         route = joined(map(residue, study.protein.residues.ids[list(each.best[0])]), " > ")
-        sentences.append(
-            Message(f"{opening} best path is ", route, f" (length {best['length']:.3g}).")
-        )
+        length = f"length {best['length']:.3g}"
+        if ties := (_lengths(each.state.graph, each.best)[1:] <= _TIED * best["length"]).sum():
+            length += f", with {ties:,} of the others within {_TIED - 1:.0%} of that"
+        sentences.append(Message(f"{opening} best path is ", route, f" ({length})."))
         if each.sampled:
             support = (
                 f"It is among the best paths {each.state.in_samples(best['support'])}, "

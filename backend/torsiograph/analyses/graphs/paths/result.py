@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
-from torsiograph.analyses.graphs.result import GRAPH, SUPPORT, GraphResult
+from torsiograph.analyses.graphs.result import GRAPH, SUPPORT, UNCHECKED, GraphResult, is_majority
 from torsiograph.model.schema import RESIDUE, TableSchema
 from torsiograph.presenting.checks import Check
 from torsiograph.presenting.presentable import deferred
@@ -67,13 +67,15 @@ class Paths(GraphResult):
 
     def checks(self) -> Iterable[Check]:
         table, samples = self.tables["paths"], self.meta.samples
+        if not all(samples):
+            yield UNCHECKED
         for state, count in enumerate(samples):
             ending = ("_a", "_b")[state] * (len(samples) > 1)
             of_state = ending and f" of {self.meta.states[state]}"
             best = table[f"support{ending}"][table[f"rank{ending}"] == 1]
             if count and len(best):
                 yield Check(
-                    bool(best[0] > count / 2),
+                    bool(is_majority(best[0], count)),
                     f"The best path{of_state} comes back in {best[0]} of "
                     f"{count} runs or time blocks.",
                 )
