@@ -1,6 +1,7 @@
 """Every operation through every interface, on a small and a large input, without figures.
 
-The shell's times include start-up. The others are warm, and the viewers' include drawing.
+The shell's times include start-up. The others are warm, and the viewers' include drawing. A warm
+process remembers a network's replicates, so only the first of its graphs pays for their support.
 """
 
 import subprocess
