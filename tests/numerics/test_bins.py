@@ -37,7 +37,8 @@ def test_equal_width_bins_follow_the_period():
 def test_pair_information_spans_tiles():
     states = plain.chain_states(np.random.default_rng(0), 300, 200)
     turns = from_radians(2.0 * states.T - 2)
-    matrix = pair_information([turns], np.zeros(300, bool), 3, "equal-width")
+    matrix = pair_information([turns], np.zeros(300, bool))
+    states = cut([turns], np.zeros(300, bool)).labels
     assert np.array_equal(matrix, matrix.T)
     for i, j in (0, 0), (0, 1), (127, 128), (299, 3), (257, 256):
         assert matrix[i, j] == pytest.approx(plain.information(states[i], states[j]))

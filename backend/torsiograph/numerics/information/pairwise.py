@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.numerics.arrays import Indices, Matrix
-from torsiograph.numerics.information.bins import Strategy, cut
+from torsiograph.numerics.information.bins import cut
 from torsiograph.numerics.information.counting import information
 from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.numerics.linalg.matrices import mirror_lower
@@ -16,15 +16,10 @@ from torsiograph.runtime import parallel, progress
 _DIHEDRALS_A_TILE = 128
 
 
-def pair_information(
-    runs: Sequence[Turns],
-    folded: NDArray[np.bool_],
-    bins: int = 3,
-    strategy: Strategy = "equal-sample",
-) -> Matrix:
+def pair_information(runs: Sequence[Turns], folded: NDArray[np.bool_]) -> Matrix:
     """Dihedrals × dihedrals, in nats, over the pooled runs, with entropies on the diagonal."""
-    binned = cut(runs, folded, bins, strategy)
-    singles = JointVariables.of(binned.labels, bins, binned.lengths)
+    binned = cut(runs, folded)
+    singles = JointVariables.of(binned.labels, binned.bins, binned.lengths)
     tiles = singles.tiles(_DIHEDRALS_A_TILE)
     blocks = progress.track(parallel.anywhere(_tile, tiles, singles), "Counting", len(tiles))
     matrix = np.empty((len(singles), len(singles)))

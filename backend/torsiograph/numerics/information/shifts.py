@@ -22,7 +22,6 @@ FEW_SHIFTS = 8
 # Angles that only drift look most alike near no shift at all, so small shifts must be among those
 # tried. A still smaller share of a run would keep much of a true, slow coupling.
 _LEAST_SHARE = 0.01
-_ROUNDING = 1e-12
 
 # The information of each variable with each other one: in full, or to second or third order.
 Order = Callable[[JointVariables, JointVariables], NDArray[np.float64]]
