@@ -1,3 +1,6 @@
+from functools import partial
+from itertools import combinations
+
 import mdtraj
 import numpy as np
 import pytest
@@ -5,10 +8,13 @@ import pytest
 import torsiograph as tg
 from tests.support import data
 from tests.support.states import planted, runs_of, simulated
+from torsiograph.analyses.network import reproducibility
 from torsiograph.analyses.network.details import Details
+from torsiograph.analyses.network.estimators import ESTIMATORS
 from torsiograph.analyses.network.sizing import check_size
 from torsiograph.errors import TooLargeError
 from torsiograph.features.hydrogen_bonds import hydrogen_bonds
+from torsiograph.numerics.statistics.moments import Moments
 from torsiograph.runtime import resources
 
 
@@ -126,3 +132,25 @@ def test_the_blocks_of_two_halves_are_those_of_their_own_networks(oxidized, matr
     psi = np.ix_(*[whole.protein.dihedrals.of_kind("psi")] * 2)
     second = tg.network(whole.angles.take(frames=slice(1050, None)), matrix=matrix)
     np.testing.assert_allclose(Details(whole).run_blocks(matrix)[1], second.matrix[psi], rtol=1e-5)
+
+
+@pytest.mark.parametrize("matrix", ["inverse", "partial", "correlation", "mi"])
+@pytest.mark.parametrize("replicates", [1, 3])
+def test_a_large_protein_is_judged_on_exact_entries_of_a_sample(
+    oxidized, matrix, replicates, monkeypatch
+):
+    monkeypatch.setattr(reproducibility, "MOST_JUDGED", 120)
+    runs = oxidized.angles.replicates[:replicates]
+    assemble = partial(tg.Angles.assemble, oxidized.protein, inputs={}, settings=oxidized.settings)
+    network = tg.network(assemble(runs), matrix=matrix, details=True)
+    judged, table = reproducibility.judged_dihedrals(network), network.table("convergence")
+    runs = runs if runs[1:] else np.array_split(runs[0], 2)
+    assert len(set(judged)) == 120
+    assert table.frames.tolist() == [len(runs[0]) >> 4, len(runs[0]) >> 2, len(runs[0])]
+    estimator = ESTIMATORS[matrix](oxidized.protein)
+    for frames, correlation in zip(table.frames, table.correlation, strict=True):
+        starts = [network.angles.series.over(run[:frames]) for run in runs]
+        wholes = [estimator.fit(each, Moments.of(*each.runs, each.folded)) for each in starts]
+        blocks = [whole.matrix[np.ix_(judged, judged)] for whole in wholes]
+        plain = np.mean([likeness(*pair) for pair in combinations(blocks, 2)])
+        assert correlation == pytest.approx(plain, abs=2e-4)

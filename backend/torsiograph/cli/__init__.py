@@ -13,8 +13,8 @@ def run() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # Idle BLAS threads spin for a tenth of a second, on the cores that read the trajectory.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    # BLAS is kept to one thread. Any others would spin for a while as soon as it is loaded.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing Numba makes 100,000 objects. Searching them for cycles, then and at exit, is a
     # fifth of a small job.
     gc.set_threshold(500_000)

@@ -83,8 +83,7 @@ class Assessment:
 
     def add_watched(self) -> None:
         """Every replicate, for a caller that has no use for their moments."""
-        is_all = len(self._watched) == self._series.size
-        series = (self._series if is_all else self._series.take(self._watched)).pooled()
+        series = self._series.take(self._watched).pooled()
         for run in series.runs:
             if len(run) >= FEWEST_FRAMES:
                 self._add(run, series.folded, np.arange(series.size))

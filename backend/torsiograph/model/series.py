@@ -88,6 +88,8 @@ class Series:
         -------
         Series
         """
+        if np.array_equal(nodes, np.arange(self.size)):
+            return self
         runs = [paging.take_columns_of(run, nodes) for run in self.runs]
         return replace(self, runs=runs, folded=self.folded[nodes])
 

@@ -1,19 +1,17 @@
 """Runs tasks on this machine's threads or on a Dask cluster, with results in order."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
-from functools import cache, partial
+from functools import partial
 from importlib.util import find_spec
 from itertools import chain, islice
-from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from torsiograph.errors import ArgumentError
-from torsiograph.runtime import resources
+from torsiograph.runtime import blas, resources
 
 if TYPE_CHECKING:
     from torsiograph.runtime.cluster import Cluster
@@ -22,14 +20,14 @@ Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
-# The limit on BLAS holds for the whole process, so only one job at a time may set and restore it.
-_one_blas_thread = Lock()
 _cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
 
 @contextmanager
 def using(*, jobs: int | None = None, scheduler: Any = None) -> Iterator[None]:
     """Run the work inside a ``with`` block on so many threads, or on a Dask cluster.
+
+    The threads are torsiograph's own. Inside the block, BLAS has one.
 
     Parameters
     ----------
@@ -56,8 +54,7 @@ def using(*, jobs: int | None = None, scheduler: Any = None) -> Iterator[None]:
         if scheduler is not None:
             cluster = stack.enter_context(_connected(scheduler))
             stack.callback(_cluster.reset, _cluster.set(cluster))
-        if thread_count() < (os.cpu_count() or 1):
-            stack.enter_context(_limited_blas(thread_count()))
+        stack.enter_context(blas.on_one_thread())
         yield
 
 
@@ -98,13 +95,6 @@ def each(function: Callable[[Task], object], tasks: Iterable[Task]) -> None:
 
 
 @contextmanager
-def on_small_matrices() -> Iterator[None]:
-    """For brief work in which BLAS's threads would only wait for each other."""
-    with _one_blas_thread, _limited_blas(1):
-        yield
-
-
-@contextmanager
 def meanwhile() -> Iterator[Callable[..., None]]:
     """Yield a function that starts a call on one other thread. The block ends when they have."""
     pool, started = ThreadPoolExecutor(1), []
@@ -124,20 +114,14 @@ def anywhere(
     `function` is importable and changes none of its arguments; `shared` is sent only once.
     """
     if cluster := _cluster.get():
-        return cluster.map(function, tasks, shared)
+        return cluster.map(partial(_on_one_thread, function), tasks, shared)
     return on_threads(partial(function, *shared), tasks)
 
 
-def _limited_blas(threads: int) -> Any:
-    return _blas().limit(limits=threads)
-
-
-@cache
-def _blas() -> Any:
-    import scipy.linalg  # noqa: F401 - only a library that is loaded can be limited
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
+def _on_one_thread(function: Callable[..., Answer], *arguments: Any) -> Answer:
+    """A worker runs as many tasks at once as it has cores."""
+    with using(jobs=1):
+        return function(*arguments)
 
 
 def _connected(scheduler: Any) -> AbstractContextManager["Cluster"]:

@@ -54,8 +54,9 @@ class Pool:
         self._degrees += moments.degrees_of_freedom
         self._contrasts.append(moments.contrasts)
 
-    def moments(self) -> Moments:
-        covariance = np.empty(self._scatter.shape)
+    def moments(self, precision: type[np.floating] = np.float32) -> Moments:
+        """The sums are in single precision, which is enough to test edges by."""
+        covariance = np.empty(self._scatter.shape, precision)
         for rows in paging.row_blocks(self._scatter):
             np.divide(self._scatter[rows], self._degrees, out=covariance[rows])
         return Moments(covariance, self._degrees, Contrasts.joined(self._contrasts))

@@ -32,7 +32,10 @@ class Details:
 
     def __init__(self, network: Network) -> None:
         self.network, self._stored = network, network.tables
-        self._runs = reproducibility.IndependentRuns(network)
+
+    @cached_property
+    def _runs(self) -> reproducibility.IndependentRuns:
+        return reproducibility.IndependentRuns(self.network)
 
     @cached_property
     def kinds(self) -> Table:
@@ -60,12 +63,11 @@ class Details:
 
     @cached_property
     def convergence(self) -> Table:
-        return self._stored.get("convergence") or reproducibility.convergence_table(self.network)
+        return self._stored.get("convergence") or self._runs.convergence_table()
 
     def run_blocks(self, kind: MatrixKind) -> list[NDArray]:
         """One block of this matrix in each of two independent runs."""
-        _ = self.jaccard  # if that is still to be made, it passes by these blocks too
-        return [self._runs.block(number, kind) for number in (0, 1)]
+        return self._runs.shown_blocks(kind)
 
     def covariance_image(self, order: Indices) -> tuple[NDArray, int]:
         """The mean of the runs' `shrunk` covariances, and the stride of the frames behind it."""

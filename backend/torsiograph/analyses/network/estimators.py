@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.network.edge_tests import tests_of_correlations, tests_of_information
@@ -12,10 +13,11 @@ from torsiograph.analyses.network.selection import EdgeTests
 from torsiograph.features.sampling import correlations_of
 from torsiograph.model.protein import Protein
 from torsiograph.model.series import Series
-from torsiograph.numerics.arrays import Matrix
+from torsiograph.numerics.arrays import Indices, Matrix
 from torsiograph.numerics.linalg import matrices
 from torsiograph.numerics.linalg.matrices import FRAMES_PER_DIHEDRAL
 from torsiograph.numerics.linalg.regularized import Shrinkage, StructuralPrior
+from torsiograph.numerics.statistics.circular import centered_deviations
 from torsiograph.numerics.statistics.correlations import Correlations
 from torsiograph.numerics.statistics.moments import Moments
 from torsiograph.runtime import progress
@@ -53,6 +55,11 @@ class Estimator:
         if inspect:
             inspect(Correlations(moments, inverted=False, inflation=series.inflation))
         return Fit(moments.covariance)
+
+    def fit_among(self, series: Series, nodes: Indices) -> Fit:
+        """The block of that matrix between some nodes, which ascend."""
+        series = series.take(nodes)
+        return self.fit(series, Moments.of(series.runs[0], series.folded))
 
     def test(self, series: Series, pooled: Moments) -> EdgeTests:
         """Which edges are real, from the moments of all runs. Their covariance is overwritten."""
@@ -126,10 +133,20 @@ class Precision(Estimator):
         if inspect:
             inspect(Correlations(moments, inverted=True, inflation=series.inflation))
         if regularized is not None:
-            covariance *= share
-            regularized *= 1 - share
-            covariance += regularized
+            matrices.blend(covariance, regularized, share)
         return Fit(covariance, share)
+
+    def fit_among(self, series: Series, nodes: Indices) -> Fit:
+        run, is_whole = series.runs[0], len(nodes) == series.size
+        moments = Moments.of(run, series.folded)
+        if is_whole or len(run) >= series.size or self.inversion == "pinv" or not self._prior:
+            fit = Precision.fit(self, series, moments)
+            return replace(fit, matrix=fit.matrix[np.ix_(nodes, nodes)])
+        share = self._share(moments.frames, moments.contrasts.effective_frames())
+        deviations = centered_deviations(run, series.folded)
+        plain = matrices.ridged_inverse_among(deviations, moments.covariance.diagonal(), nodes)
+        regularized = self._prior.inverse(moments.covariance, moments.frames, nodes)
+        return Fit(matrices.blend(plain, regularized, share), share)
 
     def name(self, plain_share: float) -> str:
         return "pinv" if plain_share == 1 else "regularized"
@@ -163,12 +180,13 @@ class Precision(Estimator):
     def _regularized(self, covariance: Matrix, frames: int) -> Matrix:
         if self._prior:
             return self._prior.inverse(covariance, frames)
-        shrunk = Shrinkage.fitting(covariance, frames).apply(covariance.copy())
+        shrunk = Shrinkage.fitting(covariance, frames).apply(covariance.astype(np.float64))
         return shrunk if matrices.invert(shrunk) else matrices.pseudo_inverse(shrunk)
 
     def _pseudo_inverse(
         self, series: Series, moments: Moments, inspect: Inspector | None
     ) -> Matrix:
+        moments = replace(moments, covariance=moments.covariance.astype(np.float64, copy=False))
         covariance = moments.covariance
         if moments.frames >= FRAMES_PER_DIHEDRAL * len(covariance) and matrices.invert(covariance):
             if inspect:
@@ -188,6 +206,10 @@ class PartialCorrelation(Precision):
         inverse = super().fit(series, moments, inspect)
         return replace(inverse, matrix=matrices.to_partial_correlation(inverse.matrix))
 
+    def fit_among(self, series: Series, nodes: Indices) -> Fit:
+        inverse = super().fit_among(series, nodes)
+        return replace(inverse, matrix=matrices.to_partial_correlation(inverse.matrix))
+
 
 class MutualInformation(Estimator):
     """In three equal-sample bins. Its edges are tested against shifts in time."""
@@ -195,8 +217,12 @@ class MutualInformation(Estimator):
     kind = "mi"
 
     def fit(self, series: Series, moments: Moments, inspect: Inspector | None = None) -> Fit:
+        return self.fit_among(series, np.arange(series.size))
+
+    def fit_among(self, series: Series, nodes: Indices) -> Fit:
         from torsiograph.numerics.information.pairwise import pair_information
 
+        series = series.take(nodes)
         return Fit(pair_information(series.runs, series.folded))
 
     def test(self, series: Series, pooled: Moments) -> EdgeTests:

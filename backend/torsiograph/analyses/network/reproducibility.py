@@ -1,25 +1,30 @@
 """Whether a network would come out the same again: between runs, and with fewer frames."""
 
-from collections.abc import Iterator
-from functools import cache, partial
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.network.agreement import HEADLINE_BLOCKS, Agreement
-from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator, MatrixKind
+from torsiograph.analyses.network.estimators import ESTIMATORS, MatrixKind
 from torsiograph.analyses.network.result import Network
+from torsiograph.model.nodes import Nodes
 from torsiograph.model.tables import Table, from_rows
-from torsiograph.numerics.arrays import Indices, Matrix
-from torsiograph.numerics.statistics.moments import Moments
+from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.turns import Turns
-from torsiograph.runtime import progress
+from torsiograph.runtime import parallel, progress
+from torsiograph.runtime.paging import Paged
 
 PERCENTILES = (50, 95, 97, 99)
 BLOCKS = ("phi-phi", "phi-psi", "psi-psi", "phi-chi1", "psi-chi1", "chi1-chi1", "chi2-chi2")
 FEWEST_FRAMES = 8
-_RUNS_FOR_CONVERGENCE, _LENGTHS = 3, 5
+# So many dihedrals make 700,000 pairs, which is plenty to tell a share by.
+MOST_JUDGED = 1200
+_RUNS_FOR_CONVERGENCE, _MOST_HALVINGS = 3, 4
+
+# A block of a matrix, and the name of how it was estimated.
+_Estimate = tuple[NDArray, str | None]
 
 
 def independent_runs(network: Network) -> list[Turns]:
@@ -31,17 +36,9 @@ def independent_runs(network: Network) -> list[Turns]:
     return runs if len(runs) > 1 else np.array_split(runs[0], 2)
 
 
-def estimator_like(network: Network, kind: MatrixKind) -> Estimator:
-    return ESTIMATORS[kind](network.protein, network.meta.settings["estimator"])
-
-
-def refit(
-    network: Network, run: Turns, estimator: Estimator, moments: Moments | None = None
-) -> tuple[Matrix, str]:
-    """A matrix of some frames, and the name of how it was estimated."""
-    series = network.angles.series.over(run)
-    fit = estimator.fit(series, moments or Moments.of(run, series.folded))
-    return fit.matrix, estimator.name(fit.plain_share)
+def judged_dihedrals(network: Network) -> Indices:
+    """All, or of a large protein a random sample, in which every pair is as likely as any other."""
+    return np.sort(np.random.default_rng(0).permutation(len(network.labels))[:MOST_JUDGED])
 
 
 def shown_dihedrals(network: Network) -> Indices:
@@ -50,32 +47,31 @@ def shown_dihedrals(network: Network) -> Indices:
     return psi if len(psi) > 2 else np.arange(len(network.labels))
 
 
-def _is_stored(network: Network, matrix: MatrixKind) -> bool:
-    return matrix == network.matrix_kind and len(network.replicate_matrices) > 1
-
-
 class IndependentRuns:
-    """The matrices of the `independent_runs`. Of the first two, one block of each is kept."""
+    """Blocks of the matrices of the `independent_runs`, and the tables of their agreement."""
 
     def __init__(self, network: Network) -> None:
-        self._network = network
-        self._blocks: dict[tuple[int, MatrixKind], NDArray] = {}
+        self._network, self._runs = network, independent_runs(network)
+        self._judged, self._shown = judged_dihedrals(network), shown_dihedrals(network)
+        self._estimators = {
+            kind: make(network.protein, network.meta.settings["estimator"])
+            for kind, make in ESTIMATORS.items()
+        }
+        self._inverses: dict[tuple[int, MatrixKind], _Estimate] = {}
 
-    def block(self, number: int, kind: MatrixKind) -> NDArray:
-        if (number, kind) not in self._blocks:
-            next(self._matrices(number, [kind]))
-        return self._blocks[number, kind]
+    def shown_blocks(self, kind: MatrixKind) -> list[NDArray]:
+        """Among the `shown_dihedrals`, in each of the first two runs."""
+        return [self._whole_run(number, kind, self._shown)[0] for number in (0, 1)]
 
     def jaccard_table(self) -> Table:
         """The Jaccard index between runs for each matrix, block and percentile."""
-        agreement = Agreement(self._network.protein.nodes, BLOCKS, PERCENTILES)
+        agreement = Agreement(self._judged_nodes, BLOCKS, PERCENTILES)
         kinds: list[MatrixKind] = ["inverse", "covariance", "mi"]
         if self._network.matrix_kind == "partial":
             kinds.append("partial")
-        runs = len(independent_runs(self._network))
-        for number in progress.track(range(runs), "Reproducibility", runs):
-            for kind, matrix in zip(kinds, self._matrices(number, kinds), strict=True):
-                agreement.add(kind, matrix)
+        for number in progress.track(range(len(self._runs)), "Reproducibility", len(self._runs)):
+            for kind in kinds:
+                agreement.add(kind, self._whole_run(number, kind, self._judged)[0])
         rows = [
             (kind, block, percentile, index)
             for level, percentile in enumerate(PERCENTILES)
@@ -84,45 +80,55 @@ class IndependentRuns:
         ]
         return from_rows(("matrix", "block", "percentile", "jaccard"), rows)
 
-    def _matrices(self, number: int, kinds: list[MatrixKind]) -> Iterator[NDArray]:
-        """As stored, or else all from one covariance."""
+    def convergence_table(self) -> Table:
+        """How alike the first frames of different runs make the network, for more and more frames.
+
+        No frame is on both sides, so the agreement does not rise to 1 by itself.
+        """
+        runs, kind = self._runs[:_RUNS_FOR_CONVERGENCE], self._network.matrix_kind
+        # Of a large protein, half the frames would cost more than all shorter lengths together.
+        is_large = len(self._network.labels) > MOST_JUDGED
+        halvings = range(0, _MOST_HALVINGS + 1, 2 if is_large else 1)
+        lengths = sorted({max(4, min(map(len, runs)) >> count) for count in halvings})
+        below, rows = np.tri(len(self._judged), k=-1, dtype=bool), []
+        for frames in progress.track(lengths, "Convergence", len(lengths)):
+            agreement, entries = Agreement(self._judged_nodes), []
+            for number, run in enumerate(runs):
+                matrix, estimator = (
+                    self._whole_run(number, kind, self._judged)
+                    if frames == len(run)
+                    else self._fit(run[:frames], kind, self._judged)
+                )
+                agreement.add(kind, matrix)
+                values = matrix[below].astype(np.float32)
+                values -= values.mean()
+                entries.append(values / (np.linalg.norm(values) or np.nan))
+            correlation = np.mean([first @ second for first, second in combinations(entries, 2)])
+            indices = agreement.jaccard().get(kind, {})
+            jaccards = (indices.get(block, np.nan) for block in HEADLINE_BLOCKS)
+            rows.append((frames, estimator, round(float(correlation), 4), *jaccards))
+        return from_rows(("frames", "estimator", "correlation", *HEADLINE_BLOCKS), rows)
+
+    @cached_property
+    def _judged_nodes(self) -> Nodes:
+        return self._network.protein.nodes.take(self._judged)
+
+    def _whole_run(self, number: int, kind: MatrixKind, nodes: Indices) -> _Estimate:
+        """As stored, or else estimated. An inverse needs all dihedrals, and so is made once."""
         network = self._network
-        run, shown = independent_runs(network)[number], shown_dihedrals(network)
-        moments = cache(partial(Moments.of, run, network.angles.folded))
-        for kind in kinds:
-            if _is_stored(network, kind):
-                found: NDArray = network.replicate_matrices[number]
-            else:
-                found = refit(network, run, estimator_like(network, kind), moments().copy())[0]
-            if number < 2:
-                self._blocks[number, kind] = found[np.ix_(shown, shown)].astype(np.float32)
-            yield found
+        if kind == network.matrix_kind and len(network.replicate_matrices) > 1:
+            block = Paged(network.replicate_matrices[number])[nodes].take(nodes, axis=1)
+            return block, network.meta.estimator
+        if not self._estimators[kind].inverts:
+            return self._fit(self._runs[number], kind, nodes)
+        kept = np.union1d(self._judged, self._shown)
+        if (number, kind) not in self._inverses:
+            self._inverses[number, kind] = self._fit(self._runs[number], kind, kept)
+        (matrix, name), places = self._inverses[number, kind], np.searchsorted(kept, nodes)
+        return matrix[np.ix_(places, places)], name
 
-
-def convergence_table(network: Network) -> Table:
-    """How alike the first frames of different runs make the network, for more and more frames.
-
-    No frame is on both sides, so the agreement does not rise to 1 by itself.
-    """
-    runs, kind = independent_runs(network)[:_RUNS_FOR_CONVERGENCE], network.matrix_kind
-    longest, size = min(map(len, runs)), len(network.protein.nodes)
-    lengths = sorted({max(4, longest >> halvings) for halvings in range(_LENGTHS)})
-    below, rows = np.tri(size, k=-1, dtype=bool), []
-    fitting = estimator_like(network, kind)  # one for all, as its prior takes long to set up
-    for frames in progress.track(lengths, "Convergence", len(lengths)):
-        agreement, entries = Agreement(network.protein.nodes), []
-        for number, run in enumerate(runs):
-            if frames == len(run) and _is_stored(network, kind):
-                matrix: NDArray = network.replicate_matrices[number]
-                estimator = network.meta.estimator
-            else:
-                matrix, estimator = refit(network, run[:frames], fitting)
-            agreement.add(kind, matrix)
-            values = matrix[below].astype(np.float32)
-            values -= values.mean()
-            entries.append(values / (np.linalg.norm(values) or np.nan))
-        correlation = np.mean([first @ second for first, second in combinations(entries, 2)])
-        indices = agreement.jaccard().get(kind, {})
-        jaccards = (indices.get(block, np.nan) for block in HEADLINE_BLOCKS)
-        rows.append((frames, estimator, round(float(correlation), 4), *jaccards))
-    return from_rows(("frames", "estimator", "correlation", *HEADLINE_BLOCKS), rows)
+    def _fit(self, frames: Turns, kind: MatrixKind, nodes: Indices) -> _Estimate:
+        estimator = self._estimators[kind]
+        with parallel.using():
+            fit = estimator.fit_among(self._network.angles.series.over(frames), nodes)
+        return fit.matrix, estimator.name(fit.plain_share)

@@ -14,7 +14,6 @@ from torsiograph.numerics.compiled import kernel
 from torsiograph.numerics.information.counting import count_terms, encoded
 from torsiograph.numerics.information.histograms import tally
 from torsiograph.numerics.information.variables import JointVariables
-from torsiograph.runtime import parallel
 
 # Between neighbours on the grid, whose error is then about 1 part in 10,000.
 _RATIO = 1.03
@@ -32,8 +31,7 @@ def permuted_information(variables: JointVariables) -> Matrix:
             share, below = np.modf(np.interp(tally(row, count), grid, np.arange(len(grid))))
             own += np.bincount(below.astype(np.intp), 1 - share, len(grid))
             own[1:] += np.bincount(below.astype(np.intp), share, len(grid))[:-1]
-    with parallel.on_small_matrices():
-        return cells @ _cell_terms(grid, count_terms(frames)) @ cells.T / frames
+    return cells @ _cell_terms(grid, count_terms(frames)) @ cells.T / frames
 
 
 @kernel

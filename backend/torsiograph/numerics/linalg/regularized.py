@@ -1,14 +1,15 @@
 """Inverse covariances for runs with too few frames for the plain one."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack
 
-from torsiograph.numerics.arrays import Indices
+from torsiograph.numerics.arrays import Indices, places_among
 from torsiograph.numerics.compiled import vector_kernel
-from torsiograph.runtime import progress
+from torsiograph.numerics.linalg.matrices import symmetrize
+from torsiograph.runtime import parallel, progress
 
 REACH = 25.0
 PENALTY_LENGTH = 3.5
@@ -19,16 +20,7 @@ NEAREST = 128
 _MOST_SHRINKAGE = 0.95
 # Keeps a system solvable whose covariance is singular and was summed in single precision.
 _LEAST_PENALTY = 1e-4
-
-
-@dataclass(frozen=True, eq=False)
-class _Neighbourhood:
-    """A residue's `own` dihedrals open `near`. Penalties are for one frame, near ones first."""
-
-    own: int
-    near: Indices
-    far: Indices
-    penalties: NDArray[np.float64]
+_RESIDUES_A_TASK = 32
 
 
 class StructuralPrior:
@@ -38,29 +30,27 @@ class StructuralPrior:
     """
 
     def __init__(self, residue_of: Indices, distances: NDArray[np.float64]) -> None:
-        self._neighbourhoods = []
-        for residue in np.unique(residue_of):
-            away, own = distances[residue, residue_of], np.flatnonzero(residue_of == residue)
-            others = np.flatnonzero((away <= REACH) & (residue_of != residue))
-            order = np.concatenate([own, others[np.argsort(away[others], kind="stable")]])
-            order[NEAREST:].sort()
-            penalties = 2 * np.exp(away[order] / PENALTY_LENGTH)
-            self._neighbourhoods.append(
-                _Neighbourhood(len(own), order[:NEAREST], order[NEAREST:], penalties)
-            )
+        self._residue_of = np.array(residue_of, np.intp)
+        self._distances = np.array(distances, np.float64)
+        self._nearest = np.full((len(distances), NEAREST), -1)
+        for residue, nearest in enumerate(self._nearest):
+            away = np.where(residue_of == residue, -1, distances[residue, residue_of])
+            within = np.flatnonzero(away <= REACH)
+            found = within[np.argsort(away[within], kind="stable")][:NEAREST]
+            nearest[: len(found)] = found
 
-    def inverse(self, covariance: NDArray, frames: int) -> NDArray:
-        precision = np.zeros(covariance.shape, covariance.dtype)
-        variances = covariance.diagonal().copy()
-        for number, around in enumerate(self._neighbourhoods):
-            if number % 256 == 0:
-                progress.report("Regularizing", number, len(self._neighbourhoods))
-            penalties = np.maximum(_LEAST_PENALTY, around.penalties / frames)
-            system = _penalized(covariance, around.near, penalties)
-            unit = np.eye(len(system), around.own)
-            solution = lapack.dposv(system.T, unit, overwrite_a=True)[1].T
-            _enter(covariance, variances, around.near, around.far, penalties, solution, precision)
-        return precision
+    def inverse(self, covariance: NDArray, frames: int, among: Indices | None = None) -> NDArray:
+        """In single precision: the whole, or its block `among` some nodes, which ascend."""
+        nodes = np.arange(len(covariance)) if among is None else among
+        places = places_among(nodes, len(covariance))[:-1]
+        rows, variances = np.zeros((len(nodes),) * 2, np.float32), covariance.diagonal().copy()
+        structure = self._residue_of, self._distances, self._nearest
+        regress = partial(_regress, covariance, variances, frames, *structure, places, rows)
+        residues = np.unique(self._residue_of[nodes])
+        tasks = np.array_split(residues, 1 + len(residues) // _RESIDUES_A_TASK)
+        for _ in progress.track(parallel.on_threads(regress, tasks), "Regularizing", len(tasks)):
+            pass
+        return symmetrize(rows)
 
 
 @dataclass(frozen=True)
@@ -87,43 +77,76 @@ class Shrinkage:
 
 
 @vector_kernel
-def _penalized(covariance: NDArray, near: Indices, penalties: NDArray) -> NDArray[np.float64]:
-    """The lower triangle of the covariance among `near`, with the ridge on its diagonal."""
-    system = np.zeros((len(near), len(near)))
-    for i in range(len(near)):
-        for j in range(i + 1):
-            system[i, j] = covariance[near[i], near[j]]
-        system[i, i] *= 1 + penalties[i]
-    return system
+def _regress(
+    covariance: NDArray,
+    variances: NDArray,
+    frames: int,
+    residue_of: Indices,
+    distances: NDArray,
+    nearest: Indices,
+    places: Indices,
+    rows: NDArray,
+    residues: Indices,
+) -> None:
+    """Fill the `rows` of these residues' dihedrals. A dihedral whose place is −1 is not wanted."""
+    for residue in residues:
+        away, near = distances[residue][residue_of], nearest[residue][nearest[residue] >= 0]
+        own, is_far = near[residue_of[near] == residue], (away <= REACH) & (places >= 0)
+        is_far[near] = False
+        far = np.flatnonzero(is_far)
+        system = np.zeros((len(near), len(near)))
+        for i in range(len(near)):
+            for j in range(i + 1):
+                system[i, j] = covariance[near[i], near[j]]
+            system[i, i] *= _raised(away[near[i]], frames)
+        slopes = _first_rows_of_inverse(system, len(own))
+        left_over = _covariances_of_sums(covariance, near, slopes, far)
+        for k in range(len(own)):
+            if places[own[k]] >= 0:
+                row = rows[places[own[k]]]
+                for i in range(len(near)):
+                    if places[near[i]] >= 0:
+                        row[places[near[i]]] = slopes[k, i]
+                for i in range(len(far)):
+                    raised = variances[far[i]] * _raised(away[far[i]], frames)
+                    row[places[far[i]]] = -left_over[k, i] / raised
 
 
 @vector_kernel
-def _enter(
-    covariance: NDArray,
-    variances: NDArray,
-    near: Indices,
-    far: Indices,
-    penalties: NDArray,
-    solution: NDArray,
-    precision: NDArray,
-) -> None:
-    """Add half of each own dihedral's row to its row and half to its column."""
-    left_over = np.zeros((len(solution), len(far)), covariance.dtype)
+def _raised(distance: float, frames: int) -> float:
+    """The factor by which the ridge raises the variance of a dihedral so far away."""
+    return 1 + max(_LEAST_PENALTY, 2 * np.exp(distance / PENALTY_LENGTH) / frames)
+
+
+@vector_kernel
+def _first_rows_of_inverse(system: NDArray, count: int) -> NDArray:
+    """Through the Cholesky factor of the lower triangle, as Numba's `solve` takes twice as long."""
+    factor, rows = np.linalg.cholesky(system), np.eye(count, len(system))
+    for row in rows:
+        for i in range(len(row)):
+            left = row[i]
+            for j in range(i):
+                left -= factor[i, j] * row[j]
+            row[i] = left / factor[i, i]
+        for i in range(len(row) - 1, -1, -1):
+            row[i] = value = row[i] / factor[i, i]
+            for j in range(i):
+                row[j] -= value * factor[i, j]
+    return rows
+
+
+@vector_kernel
+def _covariances_of_sums(
+    covariance: NDArray, near: Indices, weights: NDArray, far: Indices
+) -> NDArray:
+    """Of each row of `weights` on the `near` dihedrals, with each `far` one."""
+    found = np.zeros((len(weights), len(far)), covariance.dtype)
     gathered = np.empty(len(far), covariance.dtype)
     for i in range(len(near)):
         for k in range(len(far)):
             gathered[k] = covariance[near[i], far[k]]
-        for own in range(len(solution)):
-            coefficient = covariance.dtype.type(solution[own, i])
+        for row in range(len(found)):
+            weight = covariance.dtype.type(weights[row, i])
             for k in range(len(far)):
-                left_over[own, k] += coefficient * gathered[k]
-    for i in range(len(near) + len(far)):
-        k = i - len(near)
-        other = near[i] if k < 0 else far[k]
-        for own in range(len(solution)):
-            if k < 0:
-                half = solution[own, i] / 2
-            else:
-                half = -left_over[own, k] / (2 * variances[other] * (1 + penalties[i]))
-            precision[near[own], other] += half
-            precision[other, near[own]] += half
+                found[row, k] += weight * gathered[k]
+    return found

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.numerics.compiled import kernel, vector_kernel
+from torsiograph.numerics.linalg.lapack import product
 from torsiograph.numerics.turns import RADIANS_PER_STEP, STEPS, Turns, frozen
 from torsiograph.runtime import paging, parallel
 
@@ -80,6 +81,13 @@ def wrapped_deviations(
     return deviations
 
 
+def centered_deviations(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """The wrapped deviations, less their arithmetic mean."""
+    deviations = wrapped_deviations(turns, folded)
+    deviations -= deviations.mean(axis=0)
+    return deviations
+
+
 def wrapped_sd(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Sample standard deviation of the wrapped deviations, in radians."""
     mean = distribution(turns, folded).mean
@@ -93,10 +101,9 @@ def wrapped_sd(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float64]:
 
 def covariance_bands(turns: Turns, folded: NDArray[np.bool_]) -> Callable[[slice], NDArray]:
     """Makes rows of the covariance as far as their diagonal, from frames that fit in memory."""
-    deviations = wrapped_deviations(turns, folded)
-    deviations -= deviations.mean(axis=0)
+    deviations = centered_deviations(turns, folded).T
     deviations /= np.sqrt(np.float32(len(turns) - 1))
-    return lambda rows: deviations[:, rows].T @ deviations[:, : rows.stop]
+    return lambda rows: product(deviations[rows], deviations[: rows.stop])
 
 
 def frame_blocks(turns: Turns) -> Iterator[Turns]:

@@ -44,7 +44,7 @@ class Correlations:
         matrix, contrasts, count = moments.covariance, moments.contrasts, moments.degrees_of_freedom
         self._matrix, self._sign = matrix, -1 if inverted else 1
         self.shrinkage = shrinkage(len(matrix), moments.frames, inverted)
-        self._scale = matrix.diagonal() ** -0.5
+        self._scale = matrix.diagonal().astype(np.float64) ** -0.5
         terms = _influences(matrix, contrasts.rows, count) if inverted else contrasts.rows
         squares = np.square(terms * (self._scale / np.sqrt(count)).astype(np.float32))
         self.power = contrasts.power(squares)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.compiled import vector_kernel
 from torsiograph.numerics.linalg import lapack
-from torsiograph.numerics.linalg.matrices import mirror_lower, scale_symmetrically
+from torsiograph.numerics.linalg.matrices import scale_symmetrically
 
 # A feature of less variance than this, some 2.5°, counts for less.
 VARIANCE_FLOOR = 0.002
@@ -33,7 +33,7 @@ def squared_couplings(covariance: NDArray, frames: int, starts: Indices) -> NDAr
     # The last block of a Cholesky factor is that of the covariance given all before it.
     precision = covariance[starts[0] :, starts[0] :].copy()
     lapack.invert_factor(precision)
-    return _whitened_squares(mirror_lower(precision), starts - starts[0])
+    return _whitened_squares(precision, starts - starts[0])
 
 
 def background(squares: NDArray, features: Indices, frames: int) -> NDArray:

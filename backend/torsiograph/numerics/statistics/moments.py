@@ -3,9 +3,10 @@
 Integers are angles, which wrap. Floating-point numbers are lengths, which do not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from torsiograph.numerics.arrays import Indices, Mask, Matrix
 from torsiograph.numerics.compiled import vector_kernel
 from torsiograph.numerics.linalg import lapack
-from torsiograph.numerics.linalg.matrices import mirror_lower
+from torsiograph.numerics.linalg.matrices import mirror_lower, precision_for
 from torsiograph.numerics.statistics.circular import (
     FRAMES_AT_ONCE,
     distribution,
@@ -30,7 +31,10 @@ _ROWS_AT_ONCE = 512
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """The sample `covariance` of wrapped deviations in rad², over so many `degrees_of_freedom`."""
+    """The sample `covariance` of wrapped deviations in rad², over so many `degrees_of_freedom`.
+
+    That of a run has the `precision_for` its frames.
+    """
 
     covariance: Matrix
     degrees_of_freedom: int
@@ -53,7 +57,7 @@ class Moments:
         return self.degrees_of_freedom + 1
 
     def take(self, nodes: Indices) -> "Moments":
-        block = self.covariance[np.ix_(nodes, nodes)]
+        block = self.covariance[np.ix_(nodes, nodes)].astype(np.float64, copy=False)
         return Moments(block, self.degrees_of_freedom, self.contrasts.take(nodes))
 
     def copy(self) -> "Moments":
@@ -65,11 +69,12 @@ def moments_with_halves(
 ) -> tuple[Moments, list[Moments]]:
     """The moments of a run and, from the same pass, those of the `watched` nodes in its halves."""
     size, mean = len(folded), _mean(run, folded)
-    products, block = np.zeros((size, size)), np.ix_(watched, watched)
+    products = np.zeros((size, size), precision_for(size, len(run)))
+    block = np.ix_(watched, watched)
     halves, contrasts, totals = [], [], []
     parts = np.array_split(run, 2)
     for half in parts:
-        before = products[block]
+        before = products[block].astype(np.float64)
         total, own = _add_products(half, folded, mean, strides, products)
         covariance = _centered(products[block] - before, total[watched], len(half))
         halves.append(Moments(covariance, len(half) - 1, own.take(watched)))
@@ -103,12 +108,14 @@ def _add_products(
     if parallel.on_cluster():
         answers = parallel.anywhere(_sums, tasks, folded, mean, strides)
     else:
-        # BLAS has threads of its own, and one buffer serves every stretch.
-        buffer = np.zeros((size, size), np.float32)
-        answers = (_sums(folded, mean, strides, task, buffer) for task in tasks)
+        # The threads share each product, so one buffer serves every stretch.
+        is_single = products.dtype == np.float32
+        buffer = products if is_single else np.zeros((size, size), np.float32)
+        answers = (_sums(folded, mean, strides, task, buffer, keep=is_single) for task in tasks)
     blocks = []
     for own_products, own_blocks in progress.track(answers, "Covariance", len(tasks)):
-        parallel.each(partial(_add_lower, own_products, products), range(0, size, _ROWS_AT_ONCE))
+        if own_products is not products:
+            _by_rows(_add_lower, products, own_products)
         blocks += own_blocks
     totals, sizes, within = zip(*blocks, strict=True)
     between = Contrasts.of(np.array(totals), np.array(sizes, float), strides)
@@ -120,9 +127,13 @@ def _sums(
     mean: NDArray[np.float64],
     strides: Indices,
     task: tuple[int, Turns],
-    buffer: NDArray[np.float32] | None = None,
+    buffer: NDArray | None = None,
+    keep: bool = False,
 ) -> tuple[NDArray[np.float32], list[tuple[NDArray, int, Contrasts]]]:
-    """The lower triangle of the summed products; and each block's sum, size and contrasts."""
+    """The lower triangle of the summed products; and each block's sum, size and contrasts.
+
+    They replace what is in the `buffer`, or with `keep` add to it.
+    """
     offset, stretch = task
     size, blocks = len(folded), []
     products = np.zeros((size, size), np.float32) if buffer is None else buffer
@@ -130,7 +141,7 @@ def _sums(
     for number, rows in enumerate(paging.row_blocks(stretch, FRAMES_AT_ONCE)):
         block = stretch[rows]
         deviations = _deviations(block, folded, mean, space[: len(block)])
-        lapack.add_products(products, deviations, keep=number > 0)
+        lapack.add_products(products, deviations, keep=keep or number > 0)
         start = offset + number * FRAMES_AT_ONCE
         contrasts = Contrasts.of(deviations, np.ones(len(block)), strides, start)
         blocks.append((deviations[0].copy(), len(block), contrasts))
@@ -139,21 +150,25 @@ def _sums(
 
 def _centered(products: Matrix, total: NDArray[np.float64], frames: int) -> Matrix:
     """A dihedral that stands still in these frames keeps the variance of its rounding."""
-    _center_lower(products, total, frames)
+    _by_rows(_center_lower, products, total, frames)
     np.fill_diagonal(products, np.fmax(products.diagonal(), RADIANS_PER_STEP**2 / 12))
     return mirror_lower(products)
 
 
+def _by_rows(kernel: Callable[..., None], matrix: NDArray, *arguments: Any) -> None:
+    parallel.each(partial(kernel, matrix, *arguments), range(0, len(matrix), _ROWS_AT_ONCE))
+
+
 @vector_kernel
-def _add_lower(addend: NDArray, total: NDArray, start: int) -> None:
+def _add_lower(total: NDArray, addend: NDArray, start: int) -> None:
     for row in range(start, min(len(total), start + _ROWS_AT_ONCE)):
         for column in range(row + 1):
             total[row, column] += addend[row, column]
 
 
 @vector_kernel
-def _center_lower(products: NDArray, total: NDArray, frames: int) -> None:
-    for row in range(len(products)):
+def _center_lower(products: NDArray, total: NDArray, frames: int, start: int) -> None:
+    for row in range(start, min(len(products), start + _ROWS_AT_ONCE)):
         for column in range(row + 1):
             centered = products[row, column] - total[row] * total[column] / frames
             products[row, column] = centered / max(1, frames - 1)

@@ -59,7 +59,8 @@ def replicates(details: Details, sheet: Sheet) -> None:
 def reproducibility(details: Details, sheet: Sheet) -> None:
     """Left and middle: the share of edges above a percentile that replicates (or the halves of a
     single run) have in common, for each matrix. Right: how their agreement on this network grows
-    with the frames. Open markers are regularized estimates, whose prior adds to the agreement."""
+    with the frames. Open markers are regularized estimates, whose prior adds to the agreement.
+    Of over 1,200 dihedrals, so many are drawn at random."""
     network, indices, convergence = details.network, details.jaccard, details.convergence
     *panels, last = sheet.panels((9.4, 3.7), 1, 3, sharey=True)
     labels = [

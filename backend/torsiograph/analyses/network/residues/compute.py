@@ -38,10 +38,8 @@ def residue_network(angles: Angles, settings: Mapping[str, Any]) -> Network:
     angles = tracked(angles, features) if features in TRACKED else moving_dihedrals(angles)
     estimator = estimator_of(angles, settings)
     is_small = len(angles.protein.residues) <= _FEW_RESIDUES and angles.meta.frames <= _FEW_FRAMES
-    if is_small and settings["matrix"] != "mi":
-        with parallel.on_small_matrices():
-            return _estimate(estimator, parallel.on_threads)
-    return _estimate(estimator, map)
+    side_by_side = is_small and settings["matrix"] != "mi"
+    return _estimate(estimator, parallel.on_threads if side_by_side else map)
 
 
 def _estimate(estimator: ResidueEstimator, run_steps: Callable[..., Iterable[Any]]) -> Network:

@@ -219,7 +219,7 @@ def _pooled(parts: Sequence[NDArray]) -> Moments:
     pool = Pool(size)
     for part in parts:
         pool.add(Moments.of(part, np.zeros(size, bool)))
-    return pool.moments()
+    return pool.moments(np.float64)
 
 
 def _invert(covariance: Matrix, values: int) -> Matrix:
