@@ -13,7 +13,7 @@ def test_the_headless_example_runs(tmp_path):
     printed = subprocess.check_output([sys.executable, script, tmp_path], text=True)
     best = tg.load(tmp_path / "paths").routes[0]
     assert " ".join(best) in printed
-    assert "from a to b" in printed.lower()
+    assert "from oxidized to reduced" in printed.lower()
     page = re.sub("<.*?>", "", (tmp_path / "paths.html").read_text(encoding="utf-8"))
     assert " → ".join(tg.load(tmp_path / "paths").protein.residues.spoken_of(best)) in page
 

@@ -57,7 +57,7 @@ class LegendLayout(msgspec.Struct):
         self.write(words, _INDENT)
 
 
-def laid_out(picture: Picture, *, with_widths: bool = True) -> LegendLayout:
+def laid_out(picture: Picture, with_widths: bool = True) -> LegendLayout:
     layout = LegendLayout()
     layout.write(picture.name, bold=True)
     for legend in picture.legends:

@@ -127,7 +127,8 @@ def _on_one_thread(function: Callable[..., Answer], *arguments: Any) -> Answer:
 def _connected(scheduler: Any) -> AbstractContextManager["Cluster"]:
     if not find_spec("distributed"):
         raise ArgumentError(
-            'A scheduler needs Dask. In the torsiograph checkout run: pip install ".[cluster]"'
+            "A scheduler needs Dask, the extra [cluster]. Where torsiograph is installed, run: "
+            'pip install "dask[distributed]"'
         )
     from torsiograph.runtime.cluster import connected
 

@@ -50,7 +50,7 @@ def test_controls_change_the_picture_and_keep_the_zoom(show, oxidized):
     page.locator("#threshold").fill("0")
     bare = pixels(page)
     assert colored(bare) == 0 and drawn_width(bare) > 400
-    assert "rad²" not in page.text_content("#legend")
+    assert "rad²" not in page.text_content("#legend") and "backbone" in page.text_content("#legend")
     page.focus("#view")
     for key in "-", "-", "ArrowLeft":
         page.keyboard.press(key)

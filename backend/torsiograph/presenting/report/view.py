@@ -118,9 +118,10 @@ def _edge_set(
         "q": rounded(edges["q"]).tolist() if "q" in edges else None,
         "passes": passes.tolist(),
         "names": list(without_colors(scene).names.items()),
-        "legend": legend.laid_out(bare),
-        "legendWithOwnColors": legend.laid_out(own),
-        "legendWithoutWidths": legend.laid_out(own, with_widths=False),
+        **{
+            key: {"own": legend.laid_out(own, widths), "bare": legend.laid_out(bare, widths)}
+            for key, widths in (("legends", True), ("legendsWithoutWidths", False))
+        },
     }
 
 

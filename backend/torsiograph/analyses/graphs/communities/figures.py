@@ -33,7 +33,7 @@ def membership(communities: Communities, sheet: Sheet) -> None:
     )
     strip.set(yticks=[0, samples] if samples else [])
     if samples:
-        strip.set_ylabel(f"In\n{communities.sample_name(-1)}")
+        strip.set_ylabel("Support")
     areas = np.clip(cell**2, 2, 150) * np.sqrt(edges["weight"] / edges["weight"].max(initial=0))
     shades = np.where(inside, colors[first], palette.NEUTRAL).tolist()
     ends = shown.pairs(first, second)

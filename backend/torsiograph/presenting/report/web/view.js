@@ -12,9 +12,8 @@
   let count = 0, marked = null, visited = -1, shapes, flat, waiting = false;
 
   function layouts() {
-    const all = coloring().isInEdgeLegend
-      ? [count ? edgeSet().legendWithOwnColors : edgeSet().legendWithoutWidths]
-      : [count ? edgeSet().legend : null, coloring().legend];
+    const legends = edgeSet()?.[count ? "legends" : "legendsWithoutWidths"];
+    const all = coloring().isInEdgeLegend ? [legends.own] : [legends?.bare, coloring().legend];
     return all.filter((layout) => layout?.texts.length);
   }
 
