@@ -16,11 +16,11 @@ from torsiograph.numerics.information.binned_rows import BinnedRows, append_digi
 Planes = NDArray[np.uint64]
 
 # Four planes are counted against four at once.
-GROUP = 4
+_GROUP = 4
 
 
 def rows(variables: int, cells: int) -> int:
-    return -(-variables * (cells - 1) // GROUP) * GROUP
+    return -(-variables * (cells - 1) // _GROUP) * _GROUP
 
 
 def empty(variables: int, cells: int, frames: int) -> Planes:
@@ -61,16 +61,16 @@ def _fill_plane(codes: NDArray[np.uint8], wanted: np.uint8, words: Planes) -> in
 def set_bits(words: Planes) -> int:
     total = 0
     for word in range(len(words)):
-        total += _popcount(words[word])
+        total += popcount(words[word])
     return total
 
 
 @kernel
 def add_overlaps(left: Planes, right: Planes, counts: NDArray[np.int32]) -> None:
     """For each pair of planes, add the frames that are set in both."""
-    for i in range(0, len(left), GROUP):
+    for i in range(0, len(left), _GROUP):
         a, b, c, d = left[i], left[i + 1], left[i + 2], left[i + 3]
-        for j in range(0, len(right), GROUP):
+        for j in range(0, len(right), _GROUP):
             p, q, r, s = right[j], right[j + 1], right[j + 2], right[j + 3]
             ap = aq = ar = at = bp = bq = br = bt = cp = cq = cr = ct = dp = dq = dr = dt = 0
             for w in range(len(a)):
@@ -79,8 +79,8 @@ def add_overlaps(left: Planes, right: Planes, counts: NDArray[np.int32]) -> None
                 cp, cq, cr, ct = _add_word(c[w], p[w], q[w], r[w], s[w], cp, cq, cr, ct)
                 dp, dq, dr, dt = _add_word(d[w], p[w], q[w], r[w], s[w], dp, dq, dr, dt)
             totals = ap, aq, ar, at, bp, bq, br, bt, cp, cq, cr, ct, dp, dq, dr, dt
-            for place in range(GROUP * GROUP):
-                counts[i + place // GROUP, j + place % GROUP] += totals[place]
+            for place in range(_GROUP * _GROUP):
+                counts[i + place // _GROUP, j + place % _GROUP] += totals[place]
 
 
 @kernel
@@ -141,10 +141,10 @@ def _add_word(
     word: int, p: int, q: int, r: int, s: int, with_p: int, with_q: int, with_r: int, with_s: int
 ) -> tuple[int, int, int, int]:
     return (
-        with_p + _popcount(word & p),
-        with_q + _popcount(word & q),
-        with_r + _popcount(word & r),
-        with_s + _popcount(word & s),
+        with_p + popcount(word & p),
+        with_q + popcount(word & q),
+        with_r + popcount(word & r),
+        with_s + popcount(word & s),
     )
 
 
@@ -152,4 +152,4 @@ def _count_bits(typing_context: Any, word: Any) -> Any:
     return int64(word), lambda context, builder, signature, words: builder.ctpop(words[0])
 
 
-_popcount: Any = intrinsic(_count_bits)
+popcount: Any = intrinsic(_count_bits)

@@ -10,10 +10,9 @@ from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.compiled import kernel
 from torsiograph.numerics.information import bit_planes
 from torsiograph.numerics.information.binned_rows import BinnedRows
-from torsiograph.numerics.information.bit_planes import GROUP, Planes
+from torsiograph.numerics.information.bit_planes import Planes, popcount
 from torsiograph.numerics.information.counting import count_terms
 from torsiograph.numerics.information.variables import JointVariables
-from torsiograph.numerics.information.wide_words import BITS, PARTS
 
 PAIRS_AT_ONCE = 256
 _MOST_FRAMES, _MOST_BINS = 2000, 11
@@ -28,41 +27,52 @@ def at_shifts(
 ) -> NDArray[np.float64]:
     """Shifts × pairs. Their first variables never descend."""
     moved, starts = np.unique(pairs[0], return_index=True)
-    left, right = variables.take(moved).shifted(shifts), variables.take(pairs[1])
-    values = np.zeros((len(shifts), len(right)))
-    spans = np.column_stack([left.edges[:: len(shifts)], right.edges[[*starts, -1]]])
-    places = left.owners % len(shifts), right.owners
-    _add_terms(left.series, right.series, spans, *places, count_terms(left.frames), values)
-    return np.maximum(values / left.frames, 0)
+    left, right = variables.take(moved), variables.take(pairs[1])
+    spans = np.column_stack([left.edges * len(shifts), right.edges[[*starts, -1]]])
+    sums, terms = np.zeros((len(right), len(shifts))), count_terms(left.frames)
+    _add_sums(left.singles.shifted(shifts).series, right.series, spans, right.owners, terms, sums)
+    return np.maximum(sums.T / left.frames, 0)
 
 
 @kernel
-def _add_terms(
+def _add_sums(
     left: BinnedRows,
     right: BinnedRows,
     spans: Indices,
-    rows: Indices,
-    columns: Indices,
+    owners: Indices,
     terms: NDArray,
-    values: NDArray[np.float64],
+    sums: NDArray[np.float64],
 ) -> None:
-    """Each span of members on the left meets one on the right. `rows` and `columns` say where in
-    `values` each member's terms go."""
+    """Each span on the left, a dihedral under all shifts and then the next, meets one on the right.
+
+    `sums` is the `owners` of those on the right × shifts.
+    """
     for span in range(len(spans) - 1):
-        (top, first), (bottom, last) = spans[span], spans[span + 1]
-        planes, own = _packed(left, top, bottom)
-        others, of_others = _packed(right, first, last)
-        overlaps = np.zeros((len(planes), len(others)), np.int32)
-        bit_planes.add_overlaps(planes, others, overlaps)
-        sums = bit_planes.joint_sums(overlaps, own, of_others, terms)
-        for i, j in np.ndindex(sums.shape):
-            values[rows[top + i], columns[first + j]] += sums[i, j] + terms[-1]
+        (start, first), (stop, last) = spans[span], spans[span + 1]
+        moved, of_moved = _packed(left, start, stop)
+        fixed, of_fixed = _packed(right, first, last)
+        found = bit_planes.joint_sums(_overlaps(fixed, moved), of_fixed, of_moved, terms)
+        for member in range(len(found)):
+            own, whole = sums[owners[first + member]], terms[-1]
+            for by_shift in found[member].reshape(-1, len(own)):
+                for shift in range(len(own)):
+                    own[shift] += by_shift[shift] + whole
 
 
 @kernel
 def _packed(series: BinnedRows, start: int, stop: int) -> tuple[Planes, NDArray[np.int64]]:
     frames, counts = series.bounds[-1], np.zeros((stop - start, series.bins), np.int64)
-    groups = -(-len(counts) * (series.bins - 1) // GROUP)
-    planes = np.zeros((groups * GROUP, -(-frames // BITS) * PARTS), np.uint64)
+    planes = np.zeros((len(counts) * (series.bins - 1), -(-frames // 64)), np.uint64)
     bit_planes.pack(series, np.arange(start, stop + 1), 0, frames, planes, counts)
     return planes, counts
+
+
+@kernel
+def _overlaps(left: Planes, right: Planes) -> NDArray[np.int32]:
+    """The frames that are set in both. The vectors run across the planes, whose words are few."""
+    counts, across = np.zeros((len(left), len(right)), np.int32), right.T.copy()
+    for i, word in np.ndindex(left.shape):
+        bits = left[i, word]
+        for j in range(len(right)):
+            counts[i, j] += popcount(bits & across[word, j])
+    return counts
