@@ -4,9 +4,9 @@ import math
 import mmap
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
@@ -19,25 +19,39 @@ LARGEST_IN_MEMORY = 64 << 20
 _NEIGHBOURHOOD = 2 << 20
 
 
-def zeros(shape: tuple[int, ...], dtype: DTypeLike, largest: int | None = None) -> NDArray:
-    """Like `numpy.zeros`, but on disk when over the `largest` number of bytes.
-
-    The file goes when the array or process does.
-    """
+def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray:
+    """Like `numpy.zeros`, but on disk when large. The file goes when the array or process does."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    if size <= (LARGEST_IN_MEMORY if largest is None else largest):
+    if size <= LARGEST_IN_MEMORY:
         return np.zeros(shape, dtype)
+    with _nameless_file(size) as file:
+        # Claim the space now: a mapped write to a full disk would kill the process.
+        if reserve := getattr(os, "posix_fallocate", None):
+            reserve(file.fileno(), 0, size)
+        return np.asarray(np.memmap(file, dtype, "w+", shape=shape))
+
+
+def one_of_many(rows_of: Callable[[slice], NDArray], like: NDArray) -> NDArray[np.float32]:
+    """An array that is made a few rows at a time. Since many are held, it goes to the disk sooner.
+
+    Writing it takes a third of the time of filling a map.
+    """
+    blocks = (np.ascontiguousarray(rows_of(rows), np.float32) for rows in row_blocks(like))
+    if 4 * like.size <= LARGEST_IN_MEMORY // 4:
+        return np.concatenate(list(blocks))
+    with _nameless_file(4 * like.size) as file:
+        file.writelines(block.data for block in blocks)
+        return np.asarray(np.memmap(file, np.float32, "r+", shape=like.shape))
+
+
+def _nameless_file(size: int) -> IO[bytes]:
     resources.require_disk(
         size,
         Path(tempfile.gettempdir()),
         "a temporary array",
         "Set TMPDIR to a larger disk, or use fewer frames or residues.",
     )
-    with tempfile.TemporaryFile() as file:
-        # Claim the space now: a mapped write to a full disk would kill the process.
-        if reserve := getattr(os, "posix_fallocate", None):
-            reserve(file.fileno(), 0, size)
-        return np.asarray(np.memmap(file, dtype, "w+", shape=shape))
+    return tempfile.TemporaryFile()
 
 
 class Paged:

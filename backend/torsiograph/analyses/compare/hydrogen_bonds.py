@@ -64,7 +64,7 @@ def hydrogen_bond_changes(a: MatchedState, b: MatchedState) -> Table:
     """The bonds that either state has in 5% of its kept frames: those that change significantly
     first, and the largest change first among each."""
     by_hydrogens = has_hydrogens(a.protein) and has_hydrogens(b.protein)
-    found = [_Presence.of(state, by_hydrogens) for state in (a, b)]
+    found = [state.once(_Presence.of, by_hydrogens) for state in (a, b)]
     bonds = sorted(found[0].columns | found[1].columns)
     in_a, in_b = (each.occupancies(bonds) for each in found)
     most = np.maximum(in_a.values.mean(axis=0), in_b.values.mean(axis=0))

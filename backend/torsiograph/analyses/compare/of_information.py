@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.compare.assembly import assemble
-from torsiograph.analyses.compare.residue_pairs import PairChanges, measured
+from torsiograph.analyses.compare.residue_pairs import PairChanges
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.states import MatchedState, match_states
-from torsiograph.analyses.compare.windows import TIME_BLOCKS
+from torsiograph.analyses.compare.windows import TIME_BLOCKS, measured
 from torsiograph.analyses.information.binned import BinnedResidues
 from torsiograph.analyses.information.compute import information
 from torsiograph.analyses.information.result import Information

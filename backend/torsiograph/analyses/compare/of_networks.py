@@ -1,6 +1,6 @@
 """Compares the networks of states, each estimated again on the dihedrals that all share."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from torsiograph.analyses.compare.assembly import Difference, assemble, strength
 from torsiograph.analyses.compare.changes import find_changes
 from torsiograph.analyses.compare.distances import Distances
 from torsiograph.analyses.compare.edge_tables import edge_table, residue_edge_table
-from torsiograph.analyses.compare.replicate_matrices import ReplicateMatrices, square_of_many
+from torsiograph.analyses.compare.replicate_matrices import ReplicateMatrices, Where
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.states import MatchedState, match_states
 from torsiograph.analyses.network.compute import tests_and_verdict
@@ -25,7 +25,7 @@ from torsiograph.messages import would_have_been_seen
 from torsiograph.numerics.arrays import Matrix
 from torsiograph.numerics.linalg.matrices import shrinkage
 from torsiograph.numerics.turns import time_blocks
-from torsiograph.runtime import paging
+from torsiograph.runtime import paging, parallel
 from torsiograph.runtime.paging import Paged
 
 _ENTRIES_AT_ONCE = 1 << 22
@@ -48,10 +48,12 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
     notes += estimator.notes(share, frames)
     found = [ReplicateMatrices.of(state, estimator) for state in states]
     settings = {"matrix": matrix, "estimator": inversion}
-    networks = [
-        _network(state, matrices, *own, settings, estimator.name(share))
-        for state, matrices, own in zip(states, found, tested, strict=True)
-    ]
+    networks = list(
+        parallel.on_threads(
+            lambda n: _network(states[n], found[n], *tested[n], settings, estimator.name(share)),
+            range(len(states)),
+        )
+    )
     replicates = [matrix for each in found for matrix in each.signed]
     distances = Distances.of(_off_diagonal(replicates), [len(each.signed) for each in found])
 
@@ -118,10 +120,12 @@ def _network(
     settings: Mapping[str, Any],
     estimator: str,
 ) -> Network:
-    arrays = {name: square_of_many(len(found.signed[0])) for name in ("matrix", "weights")}
-    for rows in paging.row_blocks(arrays["matrix"]):
-        arrays["matrix"][rows] = found.values((rows, slice(None))).mean(axis=0)
-        Paged(arrays["weights"])[rows] = found.weights((rows, slice(None))).mean(axis=0)
+    def mean(of: Callable[[Where], NDArray]) -> NDArray:
+        return paging.one_of_many(
+            lambda rows: of((rows, slice(None))).mean(axis=0), found.signed[0]
+        )
+
+    arrays = {"matrix": mean(found.values), "weights": mean(found.weights)}
     if len(found.signed) > 1:
         arrays |= {f"matrix-{number}": run for number, run in enumerate(found.signed, 1)}
     arrays["tests"] = tests.to_array()

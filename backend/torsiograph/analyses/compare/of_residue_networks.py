@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from torsiograph.analyses.angles.rereading import tracked
 from torsiograph.analyses.angles.result import angles_of
 from torsiograph.analyses.compare.assembly import assemble
-from torsiograph.analyses.compare.residue_pairs import PairChanges, measured
+from torsiograph.analyses.compare.residue_pairs import PairChanges
 from torsiograph.analyses.compare.result import Comparison
 from torsiograph.analyses.compare.states import MatchedState, match_states
-from torsiograph.analyses.compare.windows import TIME_BLOCKS
+from torsiograph.analyses.compare.windows import TIME_BLOCKS, measured
 from torsiograph.analyses.network.residues.compute import residue_network
 from torsiograph.analyses.network.residues.estimator import ResidueEstimator, estimator_of
 from torsiograph.analyses.network.result import Network

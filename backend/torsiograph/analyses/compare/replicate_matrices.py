@@ -37,21 +37,21 @@ class ReplicateMatrices:
         series, runs = state.angles.series, state.windows
         signed, magnitudes, tested, powers = [], [], [], []
         for windows in progress.track(runs, f"Estimating {state.name}", len(runs)):
-            signed.append(square_of_many(series.size))
-            tested.append(square_of_many(series.size))
-            magnitudes.append(square_of_many(series.size) if windows[1:] else signed[-1])
+            means = [_Mean(len(windows)) for _ in range(3 if windows[1:] else 2)]
             for window in windows:
                 fit, entries, power = estimator.fit_with_entries(
                     series.over(window), Moments.of(window, series.folded)
                 )
-                for rows in paging.row_blocks(signed[-1]):
-                    signed[-1][rows] += fit.matrix[rows] / len(windows)
-                    Paged(tested[-1])[rows] += entries[rows] / len(windows)
-                    if windows[1:]:
-                        Paged(magnitudes[-1])[rows] += np.abs(fit.matrix[rows]) / len(windows)
+                means[0].add(entries)
+                means[1].add(fit.matrix)
+                if windows[1:]:
+                    means[2].add(np.abs(fit.matrix, out=fit.matrix))
                 # A run's windows share its slow motions, so they are trusted no more than one.
                 powers.append(power / math.sqrt(len(runs) * len(windows)))
                 del fit, entries
+            tested.append(means[0].total)
+            signed.append(means[1].total)
+            magnitudes.append(means[-1].total)
         return cls(
             estimator,
             signed,
@@ -80,9 +80,21 @@ class ReplicateMatrices:
         return _at(self.tested, (places, places)).mean(axis=0)
 
 
-def square_of_many(size: int) -> NDArray:
-    """A comparison holds a dozen such matrices at least, so each goes to the disk sooner."""
-    return paging.zeros((size, size), np.float32, largest=paging.LARGEST_IN_MEMORY // 4)
+class _Mean:
+    """Of so many matrices, which come one at a time."""
+
+    total: NDArray
+
+    def __init__(self, count: int) -> None:
+        self._count, self._added = count, 0
+
+    def add(self, matrix: NDArray) -> None:
+        if self._added:
+            for rows in paging.row_blocks(self.total):
+                self.total[rows] += matrix[rows] / self._count
+        else:
+            self.total = paging.one_of_many(lambda rows: matrix[rows] / self._count, matrix)
+        self._added += 1
 
 
 def _at(matrices: Sequence[NDArray], where: Where) -> NDArray:

@@ -18,15 +18,6 @@ from torsiograph.numerics.statistics.false_discovery import q_values
 from torsiograph.numerics.statistics.moderated_t import Replicates
 
 
-def measured(
-    windows: Sequence[Sequence[NDArray]], measure: Callable[[NDArray], NDArray], blocks: int
-) -> Replicates:
-    """Each replicate's mean over its `windows`. So many `blocks` of the first give the variance."""
-    values = [np.mean([measure(window) for window in own], axis=0) for own in windows]
-    in_blocks = [[measure(block) for block in np.array_split(own[0], blocks)] for own in windows]
-    return Replicates.of_blocks(np.array(values), np.array(in_blocks))
-
-
 class PairChanges:
     """`found` has each state's values for the pairs of `residues` at `ends`, in some `unit`.
 

@@ -1,31 +1,26 @@
 """Which residues are more rigid in one state than in another."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr
 
 from torsiograph.analyses.compare.states import MatchedState
-from torsiograph.analyses.compare.windows import TIME_BLOCKS
+from torsiograph.analyses.compare.windows import TIME_BLOCKS, measured
 from torsiograph.features.flexibility import frames_of_replicates, rmsf
 from torsiograph.features.secondary_structure import HELIX, STRAND, secondary_structure, share_of
 from torsiograph.messages import Message, listed, residue, would_have_been_seen
-from torsiograph.model.protein import Protein
 from torsiograph.model.tables import Table
-from torsiograph.numerics.arrays import Mask
 from torsiograph.numerics.statistics import circular
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE
 from torsiograph.numerics.statistics.moderated_t import Replicates
 from torsiograph.numerics.statistics.relabelling import difference_without_errors, tested_difference
 from torsiograph.numerics.turns import RADIANS_PER_STEP, Turns
+from torsiograph.runtime import parallel
 
 Values = NDArray[np.float64]
-# Takes frames and which nodes are folded, and gives a value for each node.
-Measure = Callable[[Turns, Mask], Values]
 
 _MOST_NAMED = 5
 
@@ -35,23 +30,19 @@ def residue_table(a: MatchedState, b: MatchedState, *strengths: Values) -> tuple
 
     `strengths` are each state's, as replicates × residues. Every `_change` is b − a.
     """
-    residues, backbone = a.protein.residues, a.protein.nodes.is_backbone
+    residues, tests = a.protein.residues, []
     table: dict[str, NDArray] = {"residue": residues.ids, "name": residues.names}
-    spreads, tests = [_measured(state, _log_spread) for state in (b, a)], []
-    for column, among in ("stabilization", backbone), ("sidechain_stabilization", ~backbone):
-        test, q = tested_difference(
-            *(_by_residue(a.protein, *each, among, mean=True) for each in spreads)
-        )
+    (*spreads_a, entropy_a), (*spreads_b, entropy_b) = a.once(_motion), b.once(_motion)
+    columns = "stabilization", "sidechain_stabilization"
+    for column, spread_a, spread_b in zip(columns, spreads_a, spreads_b, strict=True):
+        test, q = tested_difference(spread_b, spread_a)
         tests.append(test)
         table |= {column: test.estimate, f"{column}_error": test.error, f"{column}_q": q}
-    entropies = (
-        _by_residue(a.protein, *_measured(state, _entropy), backbone | True) for state in (a, b)
-    )
-    test, q = tested_difference(*entropies)
+    test, q = tested_difference(entropy_a, entropy_b)
     table |= {"entropy_change": test.estimate, "entropy_change_q": q}
     table |= _side_by_side("strength", *strengths)
     if a.protein.structure is not None and b.protein.structure is not None:
-        in_a, in_b = _structure_columns(a), _structure_columns(b)
+        in_a, in_b = a.once(_structure_columns), b.once(_structure_columns)
         # The kept frames cover whole runs, and a longer run wanders further.
         alike = all(len(windows) == 1 for state in (a, b) for windows in state.windows)
         for name in in_a:
@@ -112,32 +103,22 @@ def _structure_columns(state: MatchedState) -> dict[str, Values]:
     return {name: np.array(values) for name, values in found.items()}
 
 
-def _measured(state: MatchedState, measure: Measure) -> tuple[Values, Values]:
-    """Replicates × nodes; and replicates × time blocks × nodes, from each one's first window."""
-    folded, count = state.angles.folded, min(TIME_BLOCKS, state.windowing.frames // 4)
-    values = [np.mean([measure(window, folded) for window in run], axis=0) for run in state.windows]
-    blocks = [
-        [measure(block, folded) for block in np.array_split(run[0], count)] for run in state.windows
-    ]
-    return np.array(values), np.array(blocks)
+def _motion(state: MatchedState) -> list[Replicates]:
+    """For each residue: the mean ln σ of its backbone, that of its side chain, and its entropy.
 
+    The entropy is in nats, up to the bin width, which cancels between states.
+    """
+    nodes, folded, size = state.protein.nodes, state.angles.folded, len(state.protein.residues)
+    places = nodes.residue + size * ~nodes.is_backbone
+    counts = np.bincount(places, minlength=2 * size)
 
-def _by_residue(
-    protein: Protein, values: Values, blocks: Values, among: Mask, *, mean: bool = False
-) -> Replicates:
-    """Sums, or means, over each residue's nodes `among` those marked."""
-    total = partial(np.bincount, protein.nodes.residue[among], minlength=len(protein.residues))
-    divisor = np.where(total(), total(), np.nan) if mean else 1
-    values, blocks = (
-        np.apply_along_axis(total, -1, each[..., among]) / divisor for each in (values, blocks)
-    )
-    return Replicates.of_blocks(values, blocks)
+    def measure(turns: Turns) -> Values:
+        found = circular.distribution(turns, folded)
+        spread = np.maximum(RADIANS_PER_STEP, circular.wrapped_sd(turns, folded, found.mean))
+        entropy = entr(found.histogram / len(turns)).sum(axis=1)
+        means = np.bincount(places, np.log(spread), 2 * size) / np.where(counts, counts, np.nan)
+        return np.append(means, np.bincount(nodes.residue, entropy, size))
 
-
-def _log_spread(turns: Turns, folded: Mask) -> Values:
-    return np.log(np.maximum(RADIANS_PER_STEP, circular.wrapped_sd(turns, folded)))
-
-
-def _entropy(turns: Turns, folded: Mask) -> Values:
-    """In nats, up to the bin width, which cancels between states."""
-    return entr(circular.distribution(turns, folded).histogram / len(turns)).sum(axis=1)
+    blocks = min(TIME_BLOCKS, state.windowing.frames // 4)
+    every = measured(state.windows, measure, blocks, parallel.on_threads)
+    return [every.take(np.arange(3 * size) // size == part) for part in range(3)]

@@ -1,8 +1,9 @@
 """States made comparable: the same dihedrals in the same order, in windows of one duration."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,8 @@ from torsiograph.model.protein import Protein
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.turns import Turns
 
+Found = TypeVar("Found")
+
 
 @dataclass(frozen=True, eq=False)
 class MatchedState:
@@ -33,6 +36,7 @@ class MatchedState:
     whole: Protein
     residues: Indices
     windowing: Windowing
+    _measured: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @property
     def protein(self) -> Protein:
@@ -45,6 +49,12 @@ class MatchedState:
             and angles.protein.residues == self.protein.residues
             and np.array_equal(angles.folded, self.angles.folded)
         )
+
+    def once(self, measure: Callable[..., Found], *arguments: Hashable) -> Found:
+        """`measure(self, *arguments)`, remembered, as the first state meets every other one."""
+        if (measure, arguments) not in self._measured:
+            self._measured[measure, arguments] = measure(self, *arguments)
+        return self._measured[measure, arguments]
 
     @cached_property
     def windows(self) -> list[list[Turns]]:

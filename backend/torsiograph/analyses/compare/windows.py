@@ -4,15 +4,17 @@ Nearly every estimate depends on how long a run is, so only such stretches compa
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.errors import TooFewFramesError
 from torsiograph.messages import Message, counted, option
 from torsiograph.model.series import MOST_REPLICATES, concatenated, replicate_groups
+from torsiograph.numerics.statistics.moderated_t import Replicates
 from torsiograph.numerics.turns import Turns, time_blocks
 from torsiograph.runtime import paging
 
@@ -44,6 +46,18 @@ class Windowing(msgspec.Struct, frozen=True):
         count = min(MOST_WINDOWS, math.ceil(len(unit) / self.frames - 0.2))
         starts = np.linspace(0, len(unit) - self.frames, count).astype(int)
         return [unit[start : start + self.frames] for start in starts]
+
+
+def measured(
+    windows: Sequence[Sequence[NDArray]],
+    measure: Callable[[NDArray], NDArray],
+    blocks: int,
+    apply: Callable[..., Iterable[NDArray]] = map,
+) -> Replicates:
+    """Each replicate's mean over its `windows`. So many `blocks` of the first give the variance."""
+    values = [np.mean(list(apply(measure, own)), axis=0) for own in windows]
+    in_blocks = [list(apply(measure, np.array_split(own[0], blocks))) for own in windows]
+    return Replicates.of_blocks(np.array(values), np.array(in_blocks))
 
 
 def shared_windows(

@@ -88,9 +88,11 @@ def centered_deviations(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.f
     return deviations
 
 
-def wrapped_sd(turns: Turns, folded: NDArray[np.bool_]) -> NDArray[np.float64]:
+def wrapped_sd(
+    turns: Turns, folded: NDArray[np.bool_], mean: NDArray[np.float64] | None = None
+) -> NDArray[np.float64]:
     """Sample standard deviation of the wrapped deviations, in radians."""
-    mean = distribution(turns, folded).mean
+    mean = distribution(turns, folded).mean if mean is None else mean
     total, squares = np.zeros((2, len(folded)))
     for block in frame_blocks(turns):
         deviations = wrapped_deviations(block, folded, mean)
