@@ -4,6 +4,8 @@ import csv
 import io
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _TYPES = {"b": "boolean", "i": "integer", "u": "integer", "f": "number"}
 _DTYPES = {"boolean": bool, "integer": np.int64, "number": np.float64, "text": str}
 _CELLS_AT_ONCE = 1 << 19
+# A larger table repays the loading of a kernel.
+_MOST_CELLS_PRINTED = 1 << 22
 
 
 def column_types(table: Table) -> dict[str, str]:
@@ -65,20 +69,31 @@ def _text_blocks(parts: Iterable[Table]) -> Iterator[str]:
     for number, table in enumerate(parts):
         if number == 0:
             yield ",".join(_as_text(name) for name in table) + "\n"
-        step = max(1, _CELLS_AT_ONCE // len(table))
+        step, lines = max(1, _CELLS_AT_ONCE // len(table)), _lines
+        if row_count(table) * len(table) > _MOST_CELLS_PRINTED:
+            from torsiograph.io.number_text import lines
         for start in range(0, row_count(table), step):
-            cells = [_cells(column[start : start + step]) for column in table.values()]
+            cells = []
+            block = (column[start : start + step] for column in table.values())
+            for dtype, columns in groupby(block, attrgetter("dtype")):
+                if dtype.kind == "f":
+                    digits = 7 if dtype == np.float32 else 10
+                    cells.append(lines(np.column_stack(list(columns)), digits).splitlines())
+                else:
+                    cells += map(_cells, columns)
             yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+
+
+def _lines(values: NDArray[np.floating], digits: int) -> str:
+    # One format for them all is several times faster than one for each value.
+    line = ",".join([f"%.{digits}g"] * values.shape[1]) + "\n"
+    return (line * len(values) % tuple(values.ravel().tolist())).replace("nan", "")
 
 
 def _cells(column: NDArray) -> list[str]:
     values = column.tolist()
     if column.dtype.kind == "b":
         return ["true" if value else "false" for value in values]
-    if column.dtype.kind == "f":
-        # One format for the whole column is several times faster than one for each value.
-        pattern = "%.7g," if column.dtype == np.float32 else "%.10g,"
-        return (pattern * len(values) % tuple(values)).replace("nan", "").split(",")[:-1]
     if column.dtype.kind in "iu":
         return list(map(str, values))
     quoted = {value: _as_text(str(value)) for value in set(values)}
