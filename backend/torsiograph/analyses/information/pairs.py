@@ -68,9 +68,9 @@ def keep_selected(excess: NDArray[np.float32], protein: Protein, selected: Table
     kept[first, second] = kept[second, first] = True
     owners = protein.nodes.residue
     for rows in paging.row_blocks(excess):
-        block = np.where(kept[owners[rows]][:, owners], np.maximum(0, excess[rows]), 0)
+        block = np.maximum(0, excess[rows], out=excess[rows])
+        block *= kept[owners[rows]].take(owners, axis=1)
         np.fill_diagonal(block[:, rows], 0)
-        excess[rows] = block
 
 
 def _paper_filters(
