@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, contextmanager
 
@@ -281,3 +282,20 @@ def test_networks_of_residues_are_the_same_on_a_cluster(client, features, matrix
     with tg.using(scheduler=client):
         there = made()
     assert np.allclose(there.matrix, made().matrix, atol=1e-4)
+
+
+def test_work_on_the_side_obeys_jobs_and_stops_when_its_block_fails():
+    seen, begun = [], threading.Event()
+
+    def endless():
+        seen.append(parallel.thread_count())
+        begun.set()
+        for _ in range(3000):
+            progress.report("Waiting")
+            time.sleep(0.01)
+        seen.append("to its end")
+
+    with pytest.raises(ZeroDivisionError), tg.using(jobs=7), parallel.meanwhile() as start:
+        start(endless)
+        _ = begun.wait() / 0
+    assert seen == [7]

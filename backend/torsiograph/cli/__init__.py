@@ -18,6 +18,8 @@ def run() -> None:
     # Importing Numba makes 100,000 objects. Searching them for cycles, then and at exit, is a
     # fifth of a small job.
     gc.set_threshold(500_000)
+    # While one thread draws, the others would wait 5 ms for the GIL after each call to NumPy.
+    sys.setswitchinterval(2e-4)
     try:
         status = main()
         sys.stdout.flush()

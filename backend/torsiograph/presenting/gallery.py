@@ -2,8 +2,8 @@
 
 import inspect
 import io
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from numbers import Real
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.presenting import palette
 from torsiograph.presenting.presentable import Presentable
-from torsiograph.runtime import progress
+from torsiograph.runtime import parallel, progress
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,14 +81,35 @@ def image(
         return saved(draw(result, name, data), format)
 
 
+@contextmanager
+def prepared(data: Any) -> Iterator[None]:
+    """Drawing takes one core. `figure_data` that is slow to make may `prepare` on the others."""
+    with parallel.meanwhile() as start:
+        if hasattr(data, "prepare") and parallel.thread_count() > 1:
+            start(data.prepare)
+        yield
+
+
+def figure_files(result: Presentable, data: Any) -> dict[str, bytes]:
+    """Every figure in every format, by the name of its file."""
+    names, files = list(result.figures()), {}
+    with prepared(data):
+        for name in progress.track(names, "Drawing figures", len(names)):
+            figure = draw(result, name, data)
+            for format in _SAVING:
+                files[f"{name}.{format}"] = saved(figure, format)
+                figure.set_layout_engine("none")  # the layout just made serves again
+    return files
+
+
 def write_figures(result: Presentable, folder: Path) -> None:
-    names, data = list(result.figures()), result.figure_data()
-    for name in progress.track(names, "Drawing figures", len(names)):
-        figure = draw(result, name, data)
+    write_files(figure_files(result, result.figure_data()), folder)
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
         (folder / "figures").mkdir(exist_ok=True)
-        for format in _SAVING:
-            (folder / "figures" / f"{name}.{format}").write_bytes(saved(figure, format))
-            figure.set_layout_engine("none")  # the layout just made serves again
+        (folder / "figures" / name).write_bytes(content)
 
 
 def style() -> AbstractContextManager[None]:

@@ -8,10 +8,11 @@ from contextvars import ContextVar, copy_context
 from functools import partial
 from importlib.util import find_spec
 from itertools import chain, islice
+from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from torsiograph.errors import ArgumentError
-from torsiograph.runtime import blas, resources
+from torsiograph.runtime import blas, progress, resources
 
 if TYPE_CHECKING:
     from torsiograph.runtime.cluster import Cluster
@@ -96,13 +97,19 @@ def each(function: Callable[[Task], object], tasks: Iterable[Task]) -> None:
 
 @contextmanager
 def meanwhile() -> Iterator[Callable[..., None]]:
-    """Yield a function that starts a call on one other thread. The block ends when they have."""
-    pool, started = ThreadPoolExecutor(1), []
+    """Yield a function that starts a call on one other thread. The block ends when they have.
+
+    If the block fails, the call that is running stops at its next report of progress.
+    """
+    pool, started, abandoned = ThreadPoolExecutor(1), [], Event()
+    with progress.cancelled_by(abandoned):
+        context = copy_context()
     try:
-        yield lambda *call: started.append(pool.submit(*call))
+        yield lambda call, *given: started.append(pool.submit(context.run, partial(call, *given)))
         for future in started:
             future.result()
     finally:
+        abandoned.set()
         pool.shutdown(cancel_futures=True)
 
 

@@ -1,9 +1,12 @@
 """Progress of long jobs. The work reports here; the interface decides what to show."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from threading import Event
 from typing import TypeVar
+
+from torsiograph.errors import CancelledError
 
 Item = TypeVar("Item")
 
@@ -21,6 +24,19 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def cancelled_by(event: Event) -> AbstractContextManager[None]:
+    """The work inside the block also stops once the `event` is set."""
+    outer = _listener.get()
+
+    def listener(stage: str, done: int, total: int) -> None:
+        if event.is_set():
+            raise CancelledError("The work is no longer wanted.")
+        if outer:
+            outer(stage, done, total)
+
+    return listening(listener)
 
 
 def report(stage: str, done: int = 0, total: int = 1) -> None:

@@ -120,9 +120,9 @@ def network(
     with parallel.using(jobs=jobs, scheduler=scheduler):
         result = assemble_network(_estimate(angles, ESTIMATORS[matrix](angles.protein, estimator)))
         if details:
-            from torsiograph.analyses.network.details import with_details
+            from torsiograph.analyses.network.details import Details
 
-            result = with_details(result)
+            result = Details(result).kept()
     return result
 
 

@@ -1,7 +1,10 @@
 """What is computed of a network only for its figures, or when the user asks for its details."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,42 +31,62 @@ def is_repeatable(network: Network) -> bool:
 
 
 class Details:
-    """Each is taken from the network's tables if it is stored there, or else computed once."""
+    """Each table is taken from the network's if it is stored there, or else computed once."""
 
     def __init__(self, network: Network) -> None:
-        self.network, self._stored = network, network.tables
+        self.network, self._computed = network, dict[str, Table]()
+        self._runs = reproducibility.IndependentRuns(network)
+        self._locks: dict[str, Lock] = defaultdict(Lock)
 
-    @cached_property
-    def _runs(self) -> reproducibility.IndependentRuns:
-        return reproducibility.IndependentRuns(self.network)
+    def prepare(self) -> None:
+        """Compute the slow tables. Another thread may, while the first figures are drawn."""
+        if self.network.features != "dihedrals":
+            return
+        if is_repeatable(self.network):
+            _ = self.jaccard, self.convergence
+        if self.network.protein.structure is not None:
+            _ = self.hydrogen_bonds
 
-    @cached_property
+    def kept(self) -> Network:
+        """The network with every table stored. Those on single residues join `residues`."""
+        network = self.network
+        tables = {**network.tables, "kinds": self.kinds}
+        if network.protein.structure is not None:
+            tables["residues"] = {**tables["residues"], **self.structure}
+            tables |= {"hydrogen_bonds": self.hydrogen_bonds, "contacts": self.contacts}
+        if is_repeatable(network):
+            tables |= {"reproducibility": self.jaccard, "convergence": self.convergence}
+        return replace(network, tables=tables)
+
+    @property
     def kinds(self) -> Table:
-        return self._stored.get("kinds") or physical.kind_table(self.network)
+        return self._table("kinds", lambda: physical.kind_table(self.network))
 
     @cached_property
     def structure(self) -> Table:
-        residues = self._stored["residues"]
+        residues = self.network.tables["residues"]
         return residues if "rmsf" in residues else physical.residue_columns(self.network.protein)
 
-    @cached_property
+    @property
     def hydrogen_bonds(self) -> Table:
         protein, runs = self.network.protein, self.network.meta.replicates
-        return self._stored.get("hydrogen_bonds") or hydrogen_bond_table(protein, runs)
+        return self._table("hydrogen_bonds", lambda: hydrogen_bond_table(protein, runs))
 
-    @cached_property
+    @property
     def contacts(self) -> Table:
-        return self._stored.get("contacts") or physical.contact_table(
-            self.network, self.hydrogen_bonds, self.structure["strand"]
-        )
+        def table() -> Table:
+            strand = self.structure["strand"]
+            return physical.contact_table(self.network, self.hydrogen_bonds, strand)
 
-    @cached_property
+        return self._table("contacts", table)
+
+    @property
     def jaccard(self) -> Table:
-        return self._stored.get("reproducibility") or self._runs.jaccard_table()
+        return self._table("reproducibility", self._runs.jaccard_table)
 
-    @cached_property
+    @property
     def convergence(self) -> Table:
-        return self._stored.get("convergence") or self._runs.convergence_table()
+        return self._table("convergence", self._runs.convergence_table)
 
     def run_blocks(self, kind: MatrixKind) -> list[NDArray]:
         """One block of this matrix in each of two independent runs."""
@@ -77,14 +100,10 @@ class Details:
         bands = (covariance_bands(run.take(order, axis=1), series.folded[order]) for run in runs)
         return np.mean([shrunk_bands(band, len(order)) for band in bands], axis=0), stride
 
-
-def with_details(network: Network) -> Network:
-    """The network with every detail stored. Those on single residues join `residues`."""
-    details = Details(network)
-    tables = {**network.tables, "kinds": details.kinds}
-    if network.protein.structure is not None:
-        tables["residues"] = {**tables["residues"], **details.structure}
-        tables |= {"hydrogen_bonds": details.hydrogen_bonds, "contacts": details.contacts}
-    if is_repeatable(network):
-        tables |= {"reproducibility": details.jaccard, "convergence": details.convergence}
-    return replace(network, tables=tables)
+    def _table(self, name: str, compute: Callable[[], Table]) -> Table:
+        if name in self.network.tables:
+            return self.network.tables[name]
+        with self._locks[name]:
+            if name not in self._computed:
+                self._computed[name] = compute()
+            return self._computed[name]

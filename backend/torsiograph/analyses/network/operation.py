@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -37,18 +38,19 @@ def network(
     from torsiograph.analyses.network.compute import network
     from torsiograph.analyses.network.kinds import chosen_settings
     from torsiograph.analyses.network.sizing import check_size, check_size_for_residues
+    from torsiograph.presenting import gallery
+    from torsiograph.runtime.parallel import using
 
     settings = chosen_settings(features, matrix, estimator, fit)
     check = partial(check_size_for_residues, settings)
     if features == "dihedrals":
         check = partial(check_size, inversion=estimator)
-    # The figures need the details anyway, so then they are kept as tables too.
-    analysis = partial(
-        network,
-        features=features,
-        matrix=matrix,
-        estimator=estimator,
-        fit=fit,
-        details=not destination.no_figures,
-    )
-    return destination.store(frames.analyse(analysis, check, features))
+    analysis = partial(network, features=features, matrix=matrix, estimator=estimator, fit=fit)
+    found = frames.analyse(analysis, check, features)
+    with using(jobs=frames.jobs):
+        if destination.no_figures or features != "dihedrals":
+            return destination.store(found)
+        # The figures need the details anyway, so they are drawn first and those are kept too.
+        details = found.figure_data()
+        figures = partial(gallery.write_files, gallery.figure_files(found, details))
+        return replace(destination, no_figures=True).store(details.kept(), figures)

@@ -2,12 +2,13 @@
 
 from functools import cached_property
 from itertools import combinations
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from torsiograph.analyses.network.agreement import HEADLINE_BLOCKS, Agreement
-from torsiograph.analyses.network.estimators import ESTIMATORS, MatrixKind
+from torsiograph.analyses.network.estimators import ESTIMATORS, Estimator, MatrixKind
 from torsiograph.analyses.network.result import Network
 from torsiograph.model.nodes import Nodes
 from torsiograph.model.tables import Table, from_rows
@@ -51,13 +52,10 @@ class IndependentRuns:
     """Blocks of the matrices of the `independent_runs`, and the tables of their agreement."""
 
     def __init__(self, network: Network) -> None:
-        self._network, self._runs = network, independent_runs(network)
+        self._network = network
         self._judged, self._shown = judged_dihedrals(network), shown_dihedrals(network)
-        self._estimators = {
-            kind: make(network.protein, network.meta.settings["estimator"])
-            for kind, make in ESTIMATORS.items()
-        }
         self._inverses: dict[tuple[int, MatrixKind], _Estimate] = {}
+        self._inverting = Lock()
 
     def shown_blocks(self, kind: MatrixKind) -> list[NDArray]:
         """Among the `shown_dihedrals`, in each of the first two runs."""
@@ -110,6 +108,16 @@ class IndependentRuns:
         return from_rows(("frames", "estimator", "correlation", *HEADLINE_BLOCKS), rows)
 
     @cached_property
+    def _runs(self) -> list[Turns]:
+        return independent_runs(self._network)
+
+    @cached_property
+    def _estimators(self) -> dict[str, Estimator]:
+        """One for all runs and lengths, as a prior takes long to set up."""
+        protein, inversion = self._network.protein, self._network.meta.settings["estimator"]
+        return {kind: make(protein, inversion) for kind, make in ESTIMATORS.items()}
+
+    @cached_property
     def _judged_nodes(self) -> Nodes:
         return self._network.protein.nodes.take(self._judged)
 
@@ -122,8 +130,9 @@ class IndependentRuns:
         if not self._estimators[kind].inverts:
             return self._fit(self._runs[number], kind, nodes)
         kept = np.union1d(self._judged, self._shown)
-        if (number, kind) not in self._inverses:
-            self._inverses[number, kind] = self._fit(self._runs[number], kind, kept)
+        with self._inverting:
+            if (number, kind) not in self._inverses:
+                self._inverses[number, kind] = self._fit(self._runs[number], kind, kept)
         (matrix, name), places = self._inverses[number, kind], np.searchsorted(kept, nodes)
         return matrix[np.ix_(places, places)], name
 

@@ -31,10 +31,13 @@ def write_report(
     """Figures that the result's `folder` holds already are not drawn again."""
     refuse_inputs(file, map(Path, result.meta.sources))
     check_file(file, overwrite)
-    atomic.write_text(file, _html(result, folder))
+    data = result.figure_data()
+    with gallery.prepared(None if folder and (folder / "figures").is_dir() else data):
+        page = _html(result, folder, data)
+    atomic.write_text(file, page)
 
 
-def _html(result: Presentable, folder: Path | None) -> str:
+def _html(result: Presentable, folder: Path | None, figure_data: Any) -> str:
     view, shorten = view_data(result, EdgeFilter()), without_folders(result.meta)
     data = {
         "residues": residue_names(result.protein.residues),
@@ -52,15 +55,15 @@ def _html(result: Presentable, folder: Path | None) -> str:
         notes=in_pieces(result, result.notes, shorten),
         verdict=verdict(result),
         view=view,
-        figures=list(_figures(result, folder)),
+        figures=list(_figures(result, folder, figure_data)),
         settings=list(_settings(result.meta)),
         methods=methods(result),
         shorten=shorten,
     )
 
 
-def _figures(result: Presentable, folder: Path | None) -> Iterator[dict[str, str]]:
-    figures, data = result.figures(), result.figure_data()
+def _figures(result: Presentable, folder: Path | None, data: Any) -> Iterator[dict[str, str]]:
+    figures = result.figures()
     for name, function in progress.track(figures.items(), "Drawing figures", len(figures)):
         svg = base64.b64encode(gallery.image(result, name, "svg", folder, data=data)).decode()
         yield {"name": name, "caption": gallery.caption(function), "svg": svg}
