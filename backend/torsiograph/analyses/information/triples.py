@@ -14,7 +14,6 @@ from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.information import decoys
 from torsiograph.numerics.information.expansion import Expansion
 from torsiograph.numerics.information.shifts import (
-    batches_of,
     beside_shifts,
     draw_shifts,
     null_inflation,
@@ -22,6 +21,9 @@ from torsiograph.numerics.information.shifts import (
 from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE, q_values
 from torsiograph.runtime import parallel, progress
+
+# Fewer leave the threads waiting for Python. More count many thirds against pairs not their own.
+_AT_ONCE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,8 @@ def triple_table(
     The `histogram` of the pairs' decoys gives the tail, since the candidates' own are too few.
     """
     variables, thirds = binned.variables, found.rows[:, 2]
-    batches = batches_of(thirds)
+    ranked = np.argsort(thirds, kind="stable")
+    batches = [ranked[start : start + _AT_ONCE] for start in range(0, len(ranked), _AT_ONCE)]
     tasks, shifts = (found.rows[batch] for batch in batches), draw_shifts(variables.lengths, seed)
     answers = parallel.anywhere(_test, tasks, variables, shifts)
     tested = np.empty((3, len(thirds)))
@@ -108,11 +111,15 @@ def triple_table(
 
 
 def _test(variables: JointVariables, shifts: Indices, rows: Indices) -> NDArray[np.float64]:
-    """Triples with one third dihedral: their terms' mean under shifts, the score of the third's
-    dependence on the other two, and how many standard errors the term lies from that mean."""
-    third, pairs = variables.regrouped(rows[:1, 2:]), variables.regrouped(rows[:, :2])
-    shifted = Expansion.of(beside_shifts(third, shifts), pairs)
-    terms, joint = shifted.right_triples.T, shifted.mi3
+    """For each triple: its term's mean under shifts, the score of the third dihedral's dependence
+    on the other two, and how many standard errors the term lies from that mean."""
+    thirds, own = np.unique(rows[:, 2], return_inverse=True)
+    moved = beside_shifts(variables.regrouped(thirds[:, None]), shifts)
+    shifted = Expansion.of(moved, variables.regrouped(rows[:, :2]))
+    terms, joint = (
+        values.reshape(len(thirds), -1, len(rows))[own, :, np.arange(len(rows))].T
+        for values in (shifted.right_triples.T, shifted.mi3)
+    )
     if variables.inflation is not None:
         degrees = (variables.bins**2 - 1) * (variables.bins - 1)
         factors = np.ones(joint.shape)

@@ -78,7 +78,7 @@ def excess(
         tasks = ((first[batch], second[batch]) for batch in batches)
         answers = parallel.anywhere(short_runs.at_shifts, tasks, variables, turns)
     else:
-        batches = batches_of(first)
+        batches = _batches_of(first)
         tasks = ((first[batch[:1]], second[batch]) for batch in batches)
         answers = parallel.anywhere(_at_shifts, tasks, variables, turns, order)
     values = np.empty((len(turns), len(first)))
@@ -89,7 +89,7 @@ def excess(
     return (values[0] if observed is None else observed) - null
 
 
-def batches_of(moved: Indices) -> list[Indices]:
+def _batches_of(moved: Indices) -> list[Indices]:
     """The places of equal entries, a few at a time, so that what they name is shifted once."""
     ranked = np.argsort(moved, kind="stable")
     return [
@@ -100,7 +100,7 @@ def batches_of(moved: Indices) -> list[Indices]:
 
 
 def beside_shifts(moved: JointVariables, shifts: Indices) -> JointVariables:
-    """One variable as it is, and then under each shift."""
+    """Each variable as it is, and then under each shift."""
     return moved.shifted(_after_none(shifts))
 
 
