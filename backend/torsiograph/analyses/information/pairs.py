@@ -13,6 +13,7 @@ from torsiograph.numerics.information import decoys
 from torsiograph.numerics.information.counting import information
 from torsiograph.numerics.information.expansion import third_order
 from torsiograph.numerics.information.shifts import FEW_SHIFTS, draw_shifts, excess
+from torsiograph.numerics.information.variables import JointVariables
 from torsiograph.numerics.statistics.false_discovery import FALSE_DISCOVERY_RATE, q_by_family
 from torsiograph.runtime import paging
 
@@ -35,9 +36,9 @@ def pair_table(
     first, second, selected = values["first"], values["second"], values["selected"]
     higher = np.full((2, len(order)), np.nan)
     shifts = draw_shifts(variables.lengths, seed, FEW_SHIFTS)
+    observed = np.array([values["mi3"][selected], values["mi"][selected]])
     ends = first[selected], second[selected]
-    for row, name, measure in zip(higher, ("mi3", "mi"), (third_order, information), strict=True):
-        row[selected] = excess(variables, *ends, shifts, measure, values[name][selected])
+    higher[:, selected] = excess(variables, *ends, shifts, _higher_orders, observed)
     long = np.isin(list(protein.residues.sequence), ["K", "R"])[binned.residues]
     passed, funnel = _paper_filters(values, long[first] & long[second])
     ids = protein.residues.ids[binned.residues]
@@ -71,6 +72,10 @@ def keep_selected(excess: NDArray[np.float32], protein: Protein, selected: Table
         block = np.maximum(0, excess[rows], out=excess[rows])
         block *= kept[owners[rows]].take(owners, axis=1)
         np.fill_diagonal(block[:, rows], 0)
+
+
+def _higher_orders(left: JointVariables, right: JointVariables) -> NDArray[np.float64]:
+    return np.stack([third_order(left, right), information(left, right)], axis=1)
 
 
 def _paper_filters(

@@ -24,6 +24,7 @@ FEW_SHIFTS = 8
 _LEAST_SHARE = 0.01
 
 # The information of each variable with each other one: in full, or to second or third order.
+# Several orders lie along a middle axis.
 Order = Callable[[JointVariables, JointVariables], NDArray[np.float64]]
 
 
@@ -81,10 +82,11 @@ def excess(
         batches = _batches_of(first)
         tasks = ((first[batch[:1]], second[batch]) for batch in batches)
         answers = parallel.anywhere(_at_shifts, tasks, variables, turns, order)
-    values = np.empty((len(turns), len(first)))
+    orders = () if observed is None else observed.shape[:-1]
+    values = np.empty((len(turns), *orders, len(first)))
     tracked = progress.track(answers, "Shifting in time", len(batches))
     for answer, batch in zip(tracked, batches, strict=True):
-        values[:, batch] = answer
+        values[..., batch] = answer
     null = values[-len(shifts) :].mean(axis=0) * null_inflation(variables)
     return (values[0] if observed is None else observed) - null
 
