@@ -12,7 +12,16 @@ from torsiograph.runtime import resources
 
 USUAL = ("network", "residues", "information", "interfaces", "many")
 # These take several minutes each, the last half an hour, and the spike 25 GB of disk.
-LONG = ("graphs", "pymol", "scale", "simulation", "spike", "spike_residues", "spike_information")
+LONG = (
+    "graphs",
+    "pymol",
+    "release",
+    "scale",
+    "simulation",
+    "spike",
+    "spike_residues",
+    "spike_information",
+)
 
 
 def main():

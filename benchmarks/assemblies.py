@@ -38,9 +38,10 @@ def recovered(network, copies):
     return set(strongest.iloc[:, :4].itertuples(index=False, name=None)) == planted
 
 
-def assembly(folder, copies, frames):
-    """A PDB file and an XTC file."""
-    topology, path = folder / f"assembly-{copies}.pdb", folder / f"assembly-{copies}-{frames}.xtc"
+def assembly(folder, copies, frames, run=0):
+    """A PDB file and an XTC file. Each `run` has other frames."""
+    topology = folder / f"assembly-{copies}.pdb"
+    path = folder / f"assembly-{copies}-{frames}{f'-{run}' * bool(run)}.xtc"
     if not path.exists():
         bpti, system = _bpti(), mdtraj.Topology()
         for copy in range(copies):
@@ -51,7 +52,8 @@ def assembly(folder, copies, frames):
         shares = np.diff(np.linspace(0, frames, resources.cores() + 1).astype(int))
         pieces = [path.with_suffix(f".{seed}.xtc") for seed in range(len(shares))]
         with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-            list(pool.map(_write, pieces, [copies] * len(pieces), shares, range(len(pieces))))
+            seeds = [(piece, run) for piece in range(len(pieces))]
+            list(pool.map(_write, pieces, [copies] * len(pieces), shares, seeds))
         with pieces[0].open("ab") as whole:
             for piece in pieces[1:]:
                 with piece.open("rb") as part:
