@@ -18,8 +18,6 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _TYPES = {"b": "boolean", "i": "integer", "u": "integer", "f": "number"}
 _DTYPES = {"boolean": bool, "integer": np.int64, "number": np.float64, "text": str}
 _CELLS_AT_ONCE = 1 << 19
-# A larger table repays the loading of a kernel.
-_MOST_CELLS_PRINTED = 1 << 22
 
 
 def column_types(table: Table) -> dict[str, str]:
@@ -69,16 +67,14 @@ def _text_blocks(parts: Iterable[Table]) -> Iterator[str]:
     for number, table in enumerate(parts):
         if number == 0:
             yield ",".join(_as_text(name) for name in table) + "\n"
-        step, lines = max(1, _CELLS_AT_ONCE // len(table)), _lines
-        if row_count(table) * len(table) > _MOST_CELLS_PRINTED:
-            from torsiograph.io.number_text import lines
+        step = max(1, _CELLS_AT_ONCE // len(table))
         for start in range(0, row_count(table), step):
             cells = []
             block = (column[start : start + step] for column in table.values())
             for dtype, columns in groupby(block, attrgetter("dtype")):
                 if dtype.kind == "f":
                     digits = 7 if dtype == np.float32 else 10
-                    cells.append(lines(np.column_stack(list(columns)), digits).splitlines())
+                    cells.append(_lines(np.column_stack(list(columns)), digits).splitlines())
                 else:
                     cells += map(_cells, columns)
             yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
