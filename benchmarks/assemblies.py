@@ -14,6 +14,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from benchmarks import inputs, recipe
+from torsiograph.model.edges import EdgeFilter
 from torsiograph.runtime import resources
 
 CHAINS = ascii_letters.swapcase() + digits
@@ -32,10 +33,10 @@ def planted_edges(copies):
 
 
 def recovered(network, copies):
-    """Whether the strongest edges between chains are exactly the planted ones."""
+    """Whether the strongest selected edges between chains are exactly the planted ones."""
     planted = planted_edges(copies)
-    strongest = network.edges(top=len(planted), separation=1000)
-    return set(strongest.iloc[:, :4].itertuples(index=False, name=None)) == planted
+    strongest = network.selected_edges(EdgeFilter(len(planted), separation=1000))
+    return set(zip(*list(strongest.values())[:4], strict=True)) == planted
 
 
 def assembly(folder, copies, frames, run=0):
