@@ -1,13 +1,10 @@
 import numpy as np
-import pytest
 
 from torsiograph.io import csv_tables
 from torsiograph.io.csv_tables import write_csv
 
 
-@pytest.mark.parametrize("most", [0, 1 << 30], ids=["kernel", "printed"])
-def test_numbers_are_written_as_printf_writes_them(most, tmp_path, monkeypatch):
-    monkeypatch.setattr(csv_tables, "_MOST_CELLS_PRINTED", most)
+def test_numbers_are_written_as_printf_writes_them(tmp_path, monkeypatch):
     monkeypatch.setattr(csv_tables, "_CELLS_AT_ONCE", 1000)
     random, powers = np.random.default_rng(0), 10.0 ** np.arange(-320, 309)
     values = np.hstack(

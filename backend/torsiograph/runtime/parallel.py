@@ -68,14 +68,15 @@ def on_cluster() -> bool:
 
 
 def on_threads(
-    function: Callable[[Task], Answer], tasks: Iterable[Task]
+    function: Callable[[Task], Answer], tasks: Iterable[Task], most: int | None = None
 ) -> Generator[Answer, None, None]:
-    """`map` on this machine's threads. `function` gains only where it releases the GIL."""
+    """`map` on this machine's threads, or at `most` so many. `function` gains only where it
+    releases the GIL."""
     tasks = iter(tasks)
     if len(first := list(islice(tasks, 2))) < 2:
         yield from map(function, first)
         return
-    threads = thread_count()
+    threads = min(thread_count(), most or thread_count())
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[Answer]] = deque()
     try:

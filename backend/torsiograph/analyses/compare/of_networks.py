@@ -29,6 +29,7 @@ from torsiograph.runtime import paging, parallel
 from torsiograph.runtime.paging import Paged
 
 _ENTRIES_AT_ONCE = 1 << 22
+_MOST_SIDE_BY_SIDE = 5000
 
 
 def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Comparison:
@@ -36,7 +37,9 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
     states, notes = match_states(results, names)
     protein, frames = states[0].protein, states[0].windowing.frames
     kept = sum(3 + sum(1 + min(2, len(run)) for run in state.windows) for state in states)
-    require_room(len(protein.nodes), frames, matrices=kept, in_memory=2)
+    # While one state's matrix is written, on one core, the other's algebra takes the rest.
+    at_once = 2 if len(protein.nodes) <= _MOST_SIDE_BY_SIDE else 1
+    require_room(len(protein.nodes), frames, matrices=kept, in_memory=2 + 5 * (at_once - 1))
     estimator = ESTIMATORS[matrix](protein, inversion)
     tested = [_tested(*each, estimator) for each in zip(results, states, strict=True)]
     worth = min(
@@ -46,14 +49,13 @@ def compare_networks(results: Sequence[Result], names: Sequence[str]) -> Compari
     estimator = estimator.shared(frames, worth * frames, _shared_distances(states))
     share = getattr(estimator, "plain_share", 1)
     notes += estimator.notes(share, frames)
-    found = [ReplicateMatrices.of(state, estimator) for state in states]
     settings = {"matrix": matrix, "estimator": inversion}
-    networks = list(
-        parallel.on_threads(
-            lambda n: _network(states[n], found[n], *tested[n], settings, estimator.name(share)),
-            range(len(states)),
-        )
-    )
+
+    def estimate(number: int) -> tuple[ReplicateMatrices, Network]:
+        own = ReplicateMatrices.of(states[number], estimator)
+        return own, _network(states[number], own, *tested[number], settings, estimator.name(share))
+
+    found, networks = zip(*parallel.on_threads(estimate, range(len(states)), at_once), strict=True)
     replicates = [matrix for each in found for matrix in each.signed]
     distances = Distances.of(_off_diagonal(replicates), [len(each.signed) for each in found])
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from torsiograph.analyses.compare.states import MatchedState
 from torsiograph.analyses.network.estimators import Estimator
+from torsiograph.model.series import Series
 from torsiograph.numerics.arrays import Indices
 from torsiograph.numerics.statistics.moderated_t import Replicates
 from torsiograph.numerics.statistics.moments import Moments
@@ -35,28 +36,17 @@ class ReplicateMatrices:
     @classmethod
     def of(cls, state: MatchedState, estimator: Estimator) -> "ReplicateMatrices":
         series, runs = state.angles.series, state.windows
-        signed, magnitudes, tested, powers = [], [], [], []
-        for windows in progress.track(runs, f"Estimating {state.name}", len(runs)):
-            means = [_Mean(len(windows)) for _ in range(3 if windows[1:] else 2)]
-            for window in windows:
-                fit, entries, power = estimator.fit_with_entries(
-                    series.over(window), Moments.of(window, series.folded)
-                )
-                means[0].add(entries)
-                means[1].add(fit.matrix)
-                if windows[1:]:
-                    means[2].add(np.abs(fit.matrix, out=fit.matrix))
-                # A run's windows share its slow motions, so they are trusted no more than one.
-                powers.append(power / math.sqrt(len(runs) * len(windows)))
-                del fit, entries
-            tested.append(means[0].total)
-            signed.append(means[1].total)
-            magnitudes.append(means[-1].total)
+        found = [
+            _Replicate(series.over(*windows), estimator)
+            for windows in progress.track(runs, f"Estimating {state.name}", len(runs))
+        ]
+        # A run's windows share its slow motions, so they are trusted no more than one.
+        powers = [np.concatenate(each.powers) / math.sqrt(len(runs) * each.count) for each in found]
         return cls(
             estimator,
-            signed,
-            magnitudes,
-            tested,
+            [each.means["signed"] for each in found],
+            [each.means.get("magnitudes", each.means["signed"]) for each in found],
+            [each.means["tested"] for each in found],
             np.concatenate(powers),
             float(np.mean(list(map(len, runs)))),
         )
@@ -80,21 +70,32 @@ class ReplicateMatrices:
         return _at(self.tested, (places, places)).mean(axis=0)
 
 
-class _Mean:
-    """Of so many matrices, which come one at a time."""
+class _Replicate:
+    """The `means` of the matrices of some `windows`, and the power of each."""
 
-    total: NDArray
+    def __init__(self, windows: Series, estimator: Estimator) -> None:
+        self.count = len(windows.runs)
+        self.means: dict[str, NDArray] = {}
+        self.powers: list[NDArray] = []
+        for window in windows.runs:
+            matrix = estimator.fit_with_entries(
+                windows.over(window), Moments.of(window, windows.folded), self._take
+            ).matrix
+            self._add("signed", matrix)
+            if self.count > 1:
+                self._add("magnitudes", np.abs(matrix, out=matrix))
+            del matrix  # or two would be in memory while the next is made
 
-    def __init__(self, count: int) -> None:
-        self._count, self._added = count, 0
+    def _take(self, entries: NDArray, power: NDArray) -> None:
+        self._add("tested", entries)
+        self.powers.append(power)
 
-    def add(self, matrix: NDArray) -> None:
-        if self._added:
-            for rows in paging.row_blocks(self.total):
-                self.total[rows] += matrix[rows] / self._count
-        else:
-            self.total = paging.one_of_many(lambda rows: matrix[rows] / self._count, matrix)
-        self._added += 1
+    def _add(self, name: str, matrix: NDArray) -> None:
+        if name not in self.means:
+            self.means[name] = paging.one_of_many(lambda rows: matrix[rows] / self.count, matrix)
+            return
+        for rows in paging.row_blocks(self.means[name]):
+            self.means[name][rows] += matrix[rows] / self.count
 
 
 def _at(matrices: Sequence[NDArray], where: Where) -> NDArray:

@@ -40,12 +40,8 @@ class Details:
 
     def prepare(self) -> None:
         """Compute the slow tables. Another thread may, while the first figures are drawn."""
-        if self.network.features != "dihedrals":
-            return
-        if is_repeatable(self.network):
+        if self.network.features == "dihedrals" and is_repeatable(self.network):
             _ = self.jaccard, self.convergence
-        if self.network.protein.structure is not None:
-            _ = self.hydrogen_bonds
 
     def kept(self) -> Network:
         """The network with every table stored. Those on single residues join `residues`."""

@@ -26,6 +26,8 @@ Inversion = Literal["auto", "pinv", "regularized"]
 MatrixKind = Literal["inverse", "covariance", "correlation", "partial", "mi"]
 # Is shown the correlations behind a matrix while it is made, as they are too large to keep.
 Inspector = Callable[[Correlations], None]
+# Takes a matrix, which is overwritten afterwards, and its power.
+EntryTaker = Callable[[NDArray, NDArray], None]
 
 # For each dihedral, the frames and effective frames from which the plain inverse stands alone.
 _AMPLE_FRAMES, _AMPLE_EFFECTIVE = 2 * FRAMES_PER_DIHEDRAL, 2
@@ -66,13 +68,9 @@ class Estimator:
         found = correlations_of(pooled, inverted=self.inverts, inflation=series.inflation)
         return tests_of_correlations(self.protein, found)
 
-    def fit_with_entries(self, series: Series, moments: Moments) -> tuple[Fit, NDArray, NDArray]:
-        """Also the entries that a comparison tests, which no prior has shaped, and their power."""
-        seen: list[NDArray] = []
-        fit = self.fit(
-            series, moments, lambda found: seen.extend(found.entries(self.is_normalized))
-        )
-        return fit, seen[0], seen[1]
+    def fit_with_entries(self, series: Series, moments: Moments, take: EntryTaker) -> Fit:
+        """Lends `take` the entries that a comparison tests, which no prior has shaped."""
+        return self.fit(series, moments, lambda found: take(*found.entries(self.is_normalized)))
 
     def variance(self, entries: NDArray, bartlett: NDArray, diagonals: NDArray) -> NDArray:
         """Of such entries, from the products of their rows' and columns' power and diagonal."""
@@ -228,13 +226,10 @@ class MutualInformation(Estimator):
     def test(self, series: Series, pooled: Moments) -> EdgeTests:
         return tests_of_information(self.protein, series)
 
-    def fit_with_entries(self, series: Series, moments: Moments) -> tuple[Fit, NDArray, NDArray]:
+    def fit_with_entries(self, series: Series, moments: Moments, take: EntryTaker) -> Fit:
         fit = self.fit(series, moments)
-        return (
-            fit,
-            fit.matrix,
-            Correlations(moments, inverted=False, inflation=series.inflation).power,
-        )
+        take(fit.matrix, Correlations(moments, inverted=False, inflation=series.inflation).power)
+        return fit
 
     def variance(self, entries: NDArray, bartlett: NDArray, diagonals: NDArray) -> NDArray:
         """Twice the information, over `bartlett`, is noncentral χ² with four degrees."""

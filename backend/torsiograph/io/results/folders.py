@@ -44,8 +44,8 @@ def save(
     check_destination(folder, overwrite)
     with atomic.replacing(folder) as draft:
         # Gigabytes of arrays are copied while the tables are written and the figures drawn.
-        with parallel.meanwhile() as start:
-            _write(result, draft, folder.resolve(), None, decorators, start)
+        with parallel.meanwhile() as for_arrays, parallel.meanwhile() as for_tables:
+            _write(result, draft, folder.resolve(), None, decorators, for_arrays, for_tables)
         progress.report("Saving", 1, 1)
         # Another writer may have finished meanwhile.
         check_destination(folder, overwrite)
@@ -76,12 +76,14 @@ def _write(
     final_place: Path,
     inherited: Protein | None,
     decorators: Sequence[Decorator],
-    start: Callable[..., None],
+    start_array: Callable[..., None],
+    start_copy: Callable[..., None],
 ) -> None:
+    """Each of the last two starts calls on a thread of its own."""
     progress.report("Saving")
     folder.mkdir()
     for name, array in result.arrays.items():
-        start(write_array, folder / f"{name}.npy", array)
+        start_array(write_array, folder / f"{name}.npy", array)
     if result.protein is not inherited:
         write_protein(folder / "protein", result.protein)
         if result.protein.structure is not None:
@@ -89,9 +91,11 @@ def _write(
     structures = result.structure_files()
     for name, structure in structures.items():
         _write_pdb(folder / name, structure)
-    shapes = {name: write_table(folder, name, rows, start) for name, rows in result.tables.items()}
+    shapes = {
+        name: write_table(folder, name, rows, start_copy) for name, rows in result.tables.items()
+    }
     for name, part in result.parts.items():
-        _write(part, folder / name, final_place / name, result.protein, (), start)
+        _write(part, folder / name, final_place / name, result.protein, (), start_array, start_copy)
     for decorate in decorators:
         decorate(folder)
     summary = {

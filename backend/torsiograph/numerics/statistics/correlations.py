@@ -63,13 +63,14 @@ class Correlations:
     def values(self, first: Indices, second: Indices) -> NDArray[np.float64]:
         return self._sign * self._matrix[first, second] * self._scale[first] * self._scale[second]
 
-    def entries(self, normalized: bool) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """A copy of the matrix, or of the correlations, with the `power` on its scale."""
-        matrix, scale = self._matrix.astype(np.float32), self._scale.astype(np.float32)
-        if normalized:
-            matrix *= self._sign * scale
-            matrix *= scale[:, None]
-        return matrix, self.power if normalized else self.power / scale**2
+    def entries(self, normalized: bool) -> tuple[NDArray, NDArray[np.float32]]:
+        """The matrix itself, or else the correlations, with the `power` on that scale."""
+        scale = self._scale.astype(np.float32)
+        if not normalized:
+            return self._matrix, self.power / scale**2
+        matrix = np.multiply(self._matrix, self._sign * scale, dtype=np.float32)
+        matrix *= scale[:, None]
+        return matrix, self.power
 
     def screen(self, rows: slice) -> NDArray:
         """For these rows as far as the diagonal, an upper bound on the magnitude of t."""
