@@ -11,9 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from torsiograph.analyses.angles.bare_arrays import packed_angles, protein_from
 from torsiograph.analyses.angles.description import DIHEDRALS, dihedral_table, summary_of
-from torsiograph.analyses.angles.spans import (
-    time_spanned,
-)
+from torsiograph.analyses.angles.spans import time_spanned
 from torsiograph.analyses.result import Result
 from torsiograph.errors import ArgumentError, InputError
 from torsiograph.messages import option

@@ -6,9 +6,7 @@ from typing import Any
 from torsiograph.analyses.angles.requirements import require_frames
 from torsiograph.analyses.angles.result import Angles
 from torsiograph.analyses.conformations.description import Description
-from torsiograph.analyses.conformations.result import (
-    Conformations,
-)
+from torsiograph.analyses.conformations.result import Conformations
 from torsiograph.analyses.conformations.thinning import FEWEST_IN_EACH, Thinned
 from torsiograph.errors import ArgumentError, TooFewFramesError
 from torsiograph.messages import counted, option
