@@ -80,7 +80,7 @@ class Destination:
 
         check_destination(self.output, self.overwrite)
 
-    def store(self, result: "Presentable", *extras: Callable[[Path], None]) -> Outcome:
+    def store(self, result: "Presentable", *extras: Callable[[Path], Any]) -> Outcome:
         """Save a result and say what it found.
 
         Parameters

@@ -2,7 +2,7 @@
 
 import inspect
 import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from numbers import Real
@@ -90,26 +90,16 @@ def prepared(data: Any) -> Iterator[None]:
         yield
 
 
-def figure_files(result: Presentable, data: Any) -> dict[str, bytes]:
-    """Every figure in every format, by the name of its file."""
-    names, files = list(result.figures()), {}
+def write_figures(result: Presentable, folder: Path, data: Any = None) -> None:
+    """Every figure in every format. `data` is the result's `figure_data`, if already made."""
+    names, data = list(result.figures()), data or result.figure_data()
     with prepared(data):
         for name in progress.track(names, "Drawing figures", len(names)):
             figure = draw(result, name, data)
+            (folder / "figures").mkdir(exist_ok=True)
             for format in _SAVING:
-                files[f"{name}.{format}"] = saved(figure, format)
+                (folder / "figures" / f"{name}.{format}").write_bytes(saved(figure, format))
                 figure.set_layout_engine("none")  # the layout just made serves again
-    return files
-
-
-def write_figures(result: Presentable, folder: Path) -> None:
-    write_files(figure_files(result, result.figure_data()), folder)
-
-
-def write_files(files: Mapping[str, bytes], folder: Path) -> None:
-    for name, content in files.items():
-        (folder / "figures").mkdir(exist_ok=True)
-        (folder / "figures" / name).write_bytes(content)
 
 
 def style() -> AbstractContextManager[None]:

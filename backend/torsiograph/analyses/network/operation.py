@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal
 
 from torsiograph.analyses.angles.options import Frames
@@ -37,6 +38,7 @@ def network(
     """Find which dihedrals, side chains or residues are directly coupled."""
     from torsiograph.analyses.network.compute import network
     from torsiograph.analyses.network.kinds import chosen_settings
+    from torsiograph.analyses.network.result import Network
     from torsiograph.analyses.network.sizing import check_size, check_size_for_residues
     from torsiograph.presenting import gallery
     from torsiograph.runtime.parallel import using
@@ -47,10 +49,13 @@ def network(
         check = partial(check_size, inversion=estimator)
     analysis = partial(network, features=features, matrix=matrix, estimator=estimator, fit=fit)
     found = frames.analyse(analysis, check, features)
+
+    def draw(folder: Path) -> Network:
+        """The figures need the details anyway, so those are kept too."""
+        gallery.write_figures(found, folder, details := found.figure_data())
+        return details.kept()
+
     with using(jobs=frames.jobs):
         if destination.no_figures or features != "dihedrals":
             return destination.store(found)
-        # The figures need the details anyway, so they are drawn first and those are kept too.
-        details = found.figure_data()
-        figures = partial(gallery.write_files, gallery.figure_files(found, details))
-        return replace(destination, no_figures=True).store(details.kept(), figures)
+        return replace(destination, no_figures=True).store(found, draw)

@@ -29,8 +29,9 @@ from torsiograph.runtime import parallel, progress
 from torsiograph.runtime.user_paths import user_path
 from torsiograph.version import __version__
 
-# Adds files, such as figures, to the draft of a result.
-Decorator = Callable[[Path], None]
+# Adds files, such as figures, to the draft of a result. It may give back the result with the tables
+# that it made on the way, which are then written too.
+Decorator = Callable[[Path], Record | None]
 
 
 def save(
@@ -43,7 +44,7 @@ def save(
     folder = user_path(folder)
     check_destination(folder, overwrite)
     with atomic.replacing(folder) as draft:
-        # Gigabytes of arrays are copied while the tables are written and the figures drawn.
+        # Gigabytes of arrays are copied while the figures are drawn and the tables written.
         with parallel.meanwhile() as for_arrays, parallel.meanwhile() as for_tables:
             _write(result, draft, folder.resolve(), None, decorators, for_arrays, for_tables)
         progress.report("Saving", 1, 1)
@@ -91,13 +92,14 @@ def _write(
     structures = result.structure_files()
     for name, structure in structures.items():
         _write_pdb(folder / name, structure)
-    shapes = {
-        name: write_table(folder, name, rows, start_copy) for name, rows in result.tables.items()
-    }
     for name, part in result.parts.items():
         _write(part, folder / name, final_place / name, result.protein, (), start_array, start_copy)
     for decorate in decorators:
-        decorate(folder)
+        if isinstance(fuller := decorate(folder), Record):
+            result = fuller
+    shapes = {
+        name: write_table(folder, name, rows, start_copy) for name, rows in result.tables.items()
+    }
     summary = {
         "format": FORMAT,
         "kind": result.kind,
