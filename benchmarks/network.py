@@ -1,10 +1,12 @@
-"""From a trajectory to a network, beside the recipe."""
+"""From a trajectory to a network, beside the recipe and cpptraj."""
 
 import sys
 from functools import partial
 
+import numpy as np
+
 import torsiograph as tg
-from benchmarks import inputs, recipe
+from benchmarks import cpptraj, inputs, recipe
 from benchmarks.harness import PROGRAM, heading, process, row, warm
 
 
@@ -32,6 +34,24 @@ def run(folder):
         peer = process(sys.executable, "-P", recipe.__file__, *files, repeats=7)
         row(f"{work}, whole process", ours, peer, 1 / 1.5)
     row("`--help`", process(PROGRAM, "--help", repeats=5))
+    _dihedrals(folder, *inputs.drawn(folder, "protein.xtc", inputs.with_hydrogens, 42_000))
+
+
+def _dihedrals(folder, topology, trajectory):
+    if not cpptraj.PROGRAM:
+        print(cpptraj.ABSENT)
+        return
+    action = "multidihedral phi psi chip chi2 chi3 chi4 chi5"
+    ours, angles = warm(partial(tg.read_angles, topology, [trajectory]), 5)
+    # Timed without output, since writing the angles as text would take cpptraj longest.
+    peer = warm(partial(cpptraj.execute, folder, topology, trajectory, action))[0]
+    cpptraj.execute(folder, topology, f"{trajectory} 1 100", f"{action} out dihedrals.dat")
+    header, *lines = (folder / "dihedrals.dat").read_text().replace("chip", "chi1").splitlines()
+    place = {f"{kind}:{residue[2:]}": n for n, (residue, kind) in enumerate(angles.labels)}
+    shared = [place[name] for name in header.split()[1:]]
+    error = angles.degrees()[:100, shared] - np.loadtxt(lines)[:, 1:]
+    assert np.abs((error + 180) % 360 - 180).max() < 0.01
+    row(f"all dihedrals of the protein-only XTC, warm; cpptraj on {len(shared)}", ours, peer, 5)
 
 
 def _network(topology, trajectory):

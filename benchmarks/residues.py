@@ -1,8 +1,5 @@
 """Networks of rotamers, positions and contacts, beside cpptraj, dynetan and MDTraj."""
 
-import os
-import shutil
-import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -12,7 +9,7 @@ import numpy as np
 from scipy.special import digamma
 
 import torsiograph as tg
-from benchmarks import inputs
+from benchmarks import cpptraj, inputs
 from benchmarks.harness import PROGRAM, Cost, heading, process, row, warm
 from torsiograph.analyses.network.residues.estimator import estimator_of
 from torsiograph.runtime import resources
@@ -36,21 +33,12 @@ def _network(topology, trajectories, features, matrix="inverse", **reading):
 
 
 def _dccm(folder, topology, trajectory):
-    if not (cpptraj := os.environ.get("CPPTRAJ") or shutil.which("cpptraj")):
-        print("| DCCM: put cpptraj on the PATH, or name it in CPPTRAJ | | | | | |")
+    if not cpptraj.PROGRAM:
+        print(cpptraj.ABSENT)
         return
 
     def peer(*fitting):
-        lines = (
-            f"parm {topology}",
-            f"trajin {trajectory}",
-            *fitting,
-            "matrix correl @CA out dccm.dat",
-        )
-        script = "\n".join([*lines, "run"])
-        subprocess.run(
-            [cpptraj], input=script, text=True, cwd=folder, check=True, capture_output=True
-        )
+        cpptraj.execute(folder, topology, trajectory, *fitting, "matrix correl @CA out dccm.dat")
         return np.loadtxt(folder / "dccm.dat")
 
     ours, network = warm(partial(_network, topology, trajectory, "positions", "correlation"), 5)
