@@ -18,10 +18,11 @@ from validation.data import SHARED
 
 COMMIT = "00eab87"
 COPIES, FRAMES = 18, 4800
+MODULE = sys.executable, "-P", "-m", "torsiograph"
 
 
 def run(folder):
-    earlier = {"PYTHONPATH": _checkout(folder / COMMIT)}
+    earlier = earlier_environment(folder)
     small = [inputs.example(state) for state in ("oxidized", "reduced")]
     large = [[assembly(folder, COPIES, FRAMES, 3 * n + seed) for seed in (1, 2, 3)] for n in (0, 1)]
     for title, states, targets in (
@@ -58,12 +59,13 @@ def _cost(words, results, environment):
     for _ in range(2):
         shutil.rmtree(words[-1], ignore_errors=True)
         os.sync()
-        command = sys.executable, "-P", "-m", "torsiograph", *words
-        costs.append(process(*command, repeats=1, **environment))
+        costs.append(process(*MODULE, *words, repeats=1, **environment))
     return min(costs)
 
 
-def _checkout(folder):
+def earlier_environment(parent):
+    """The variables under which `MODULE` is the earlier commit."""
+    folder = parent / COMMIT
     if not folder.exists():
         archive = subprocess.check_output(
             ["git", "archive", COMMIT, "backend"], cwd=Path(__file__).parents[1]
@@ -71,7 +73,7 @@ def _checkout(folder):
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
         compileall.compile_dir(folder, quiet=1)
-    return str(folder / "backend")
+    return {"PYTHONPATH": str(folder / "backend")}
 
 
 def _sharing(folder):
