@@ -11,7 +11,7 @@ import torsiograph
 from torsiograph.runtime import resources
 
 USUAL = ("network", "residues", "information", "interfaces", "many")
-# These take several minutes each, the last most of an hour, and the spike 25 GB of disk.
+# These take several minutes each, the last about 40, and the spike 25 GB of disk.
 LONG = (
     "graphs",
     "pymol",
