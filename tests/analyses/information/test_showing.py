@@ -1,5 +1,8 @@
 """From the command to the folder, its figures and its scenes."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -74,3 +77,16 @@ def test_scenes_draw_what_they_list(bpti):
         ends = scene.cylinders.atom_indices(protein.residues, protein.atoms_named)
         assert set(protein.structure.atoms.name[ends].ravel()) == atoms
         assert (np.diff(scene.cylinders.radii) <= 0).all()
+
+
+@pytest.mark.parametrize("scale", np.geomspace(0.01, 0.1, 5, endpoint=False))
+def test_the_numbers_on_the_maps_colour_bars_never_touch(bpti, scale):
+    scaled = replace(bpti, arrays={**bpti.arrays, "matrix": scale * bpti.matrix})
+    figure = scaled.plot("map")
+    figure.draw_without_rendering()
+    for image in figure.axes[0].images:
+        labels = image.colorbar.ax.get_xticklabels() or image.colorbar.ax.get_yticklabels()
+        boxes = [label.get_window_extent() for label in labels]
+        assert len(boxes) >= 3 and not any(a.overlaps(b) for a, b in pairwise(boxes))
+        shown = [float(label.get_text()) for label in labels]
+        np.testing.assert_allclose(shown, image.colorbar.get_ticks())

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.colors import PowerNorm
+from matplotlib.ticker import MaxNLocator
 
 from torsiograph.analyses.information.order_figures import order_figures
 from torsiograph.analyses.information.result import Information
@@ -52,15 +53,21 @@ def residue_map(result: Information, sheet: Sheet) -> None:
         (plain, np.tril, "Plain MI₂", "#A63603", "bottom"),
     ):
         image = shrunk(matrix, shown.indices)
+        limit = float(image.max()) or 1
         drawn = axes.imshow(
             np.ma.masked_array(image, ~side(np.ones(image.shape, bool))),
             cmap=fade_to(color),
             # On a straight scale only the neighbours in sequence would show.
-            norm=PowerNorm(0.5, 0, image.max() or 1),
+            norm=PowerNorm(0.5, 0, limit),
             extent=(*shown.limits, *shown.limits[::-1]),
             interpolation="none",
         )
-        axes.figure.colorbar(drawn, label=f"{label} (nats)", location=place, shrink=0.6, aspect=30)
+        bar = axes.figure.colorbar(
+            drawn, label=f"{label} (nats)", location=place, shrink=0.6, aspect=30, format="%g"
+        )
+        # All the even steps would crowd at the top of this scale.
+        steps = MaxNLocator(8, steps=[1, 2, 5]).tick_values(0, limit)
+        bar.set_ticks([0, steps[1], steps[-2]])
     if rings := ring_disulfides(axes, protein, shown, above=True):
         sheet.legend(rings)
     shown.label_map(axes)
